@@ -1,0 +1,1 @@
+"""Turns knowledge-graph queries into English questions. Start at `cqg.runtime.Generator`."""

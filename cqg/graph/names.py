@@ -1,0 +1,65 @@
+"""Labels for IRIs: from the user's tables, else from the IRI itself."""
+
+import re
+from collections.abc import Mapping
+from typing import TypeAlias
+from urllib.parse import unquote
+
+from cqg._core import QueryError
+
+Names: TypeAlias = Mapping[str, str]
+Spellings: TypeAlias = tuple[str, ...]  # an IRI in full, under each prefix, and as its local name
+
+FREEBASE = "http://rdf.freebase.com/ns/"
+WIKIDATA = "http://www.wikidata.org/"
+DBPEDIA = "http://dbpedia.org/"
+# Freebase and Wikidata ids, numbers, short codes that end in a serial number, UUIDs and hashes.
+OPAQUE = re.compile(
+    r"[mg]\.[0-9a-z_]+|[QPL]\d+|[\d._-]*|[A-Za-z]{1,12}[_:-]?\d{3,}|[A-Za-z][_-]?\d+|[a-z]+[_-]?\d+"
+    r"|(?:\w+[:_-])?(?=[a-fA-F-]*\d)[0-9a-fA-F-]{12,}"
+)
+WORD_BOUNDARY = re.compile(r"(?<=[a-z])(?=[A-Z0-9])|(?<=[A-Z])(?=[A-Z][a-z]{2})|[_\s-]+")
+
+
+def look_up(spellings: Spellings, tables: tuple[Names, ...]) -> str | None:
+    """The first table that names the IRI wins, and within it the most exact spelling."""
+    for table in tables:
+        for spelling in spellings:
+            if (name := table.get(spelling)) is not None:
+                if not isinstance(name, str):
+                    raise QueryError(f"the name of {spelling} is not text")
+                if name and not name.isspace():
+                    return name
+    return None
+
+
+def readable_part(spellings: Spellings, role: str) -> str:
+    iri, local = spellings[0], spellings[-1]
+    if not iri.startswith(DBPEDIA) and OPAQUE.fullmatch(local):
+        shown = spellings[1] if len(spellings) > 2 else f"<{iri}>"
+        raise QueryError(f"no name for the {role} {shown}: give it one in `names`")
+    return unquote(local).rstrip("/") if "%" in local or local.endswith("/") else local
+
+
+def entity_name(spellings: Spellings) -> str:
+    if spellings[0].startswith(FREEBASE):
+        return term_label(spellings, "entity")
+    name = readable_part(spellings, "entity")
+    if spellings[0].startswith(DBPEDIA):
+        return name.removeprefix("Category:").replace("_", " ")
+    # AcmeCorp is two words, but McDonald and iPhone are one.
+    return name.replace("_", " ") if "_" in name else re.sub(r"(?<=[a-z]{2})(?<!Mac)(?=[A-Z][a-z])", " ", name)
+
+
+def term_label(spellings: Spellings, role: str) -> str:
+    """The words of a predicate or class: birthPlace, place_of_birth and people.person.place_of_birth all have some."""
+    local = readable_part(spellings, role)
+    if spellings[0].startswith(FREEBASE):
+        local = local.rpartition(".")[2].removesuffix("_s")
+    return plain_case(WORD_BOUNDARY.sub(" ", local))
+
+
+def plain_case(label: str) -> str:
+    """Lower case but for acronyms, with single spaces."""
+    shouting = label.isupper() and len(label) > 5
+    return " ".join(word if word[:2].isupper() and word[1:] and not shouting else word.lower() for word in label.split())

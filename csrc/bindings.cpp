@@ -1,0 +1,165 @@
+// cqg._core. Its documentation is in cqg/_core.pyi.
+#include <pybind11/numpy.h>
+#include <pybind11/pybind11.h>
+#include <pybind11/stl.h>
+
+#include "mask.h"
+#include "pack.h"
+#include "search.h"
+#include "tree.h"
+
+namespace py = pybind11;
+using namespace cqg;
+using std::shared_ptr;
+using std::vector;
+
+namespace {
+
+using Floats = py::array_t<float, py::array::c_style | py::array::forcecast>;
+
+// Spellings that stay on the C++ side between searches.
+struct Spellings {
+  vector<std::string> words;
+};
+
+std::string_view view(py::handle text) {
+  Py_ssize_t size = 0;
+  const char* data = PyUnicode_AsUTF8AndSize(text.ptr(), &size);
+  if (data) return {data, static_cast<size_t>(size)};
+  PyErr_Clear();
+  throw QueryError("the query or a name is not valid Unicode text");
+}
+
+vector<std::string_view> views(const py::list& texts) {
+  vector<std::string_view> result;
+  result.reserve(texts.size());
+  for (py::handle text : texts) result.push_back(view(text));
+  return result;
+}
+
+py::array_t<int64_t> to_array(const vector<int64_t>& values, vector<size_t> shape) {
+  return py::array_t<int64_t>(std::move(shape), values.data());
+}
+
+py::tuple mask_query(const py::str& query) {
+  const MaskedQuery masked = mask(view(query));
+  py::list terms(masked.terms.size());
+  for (size_t i = 0; i < masked.terms.size(); ++i) {
+    const Term& term = masked.terms[i];
+    if (!term.is_iri) {
+      terms[i] = py::str(term.text);
+      continue;
+    }
+    py::tuple spellings(term.prefixed.size() + 2);
+    spellings[0] = py::str(term.text);
+    for (size_t p = 0; p < term.prefixed.size(); ++p) spellings[p + 1] = py::str(term.prefixed[p]);
+    spellings[term.prefixed.size() + 1] = py::str(std::string_view(term.text).substr(term.local_start));
+    terms[i] = std::move(spellings);
+  }
+  return py::make_tuple(py::str(masked.key), std::move(terms));
+}
+
+py::tuple linearize(const Graph& graph, const py::list& edges, const py::list& nodes, const py::list& values) {
+  const vector<Row> rows = graph.linearize({views(edges), views(nodes), views(values)});
+  py::tuple shape(rows.size());
+  py::list slot_nodes;
+  for (size_t r = 0; r < rows.size(); ++r) {
+    const Row& row = rows[r];
+    const py::object edge = r ? py::object(edges[row.edge]) : py::str("root");
+    shape[r] = py::make_tuple(row.parent, edge, row.inverted, nodes[row.node], row.slot, row.same_as);
+    if (row.slot == static_cast<int>(slot_nodes.size())) slot_nodes.append(row.node);
+  }
+  return py::make_tuple(std::move(shape), std::move(slot_nodes));
+}
+
+py::dict arrays(const Batch& batch) {
+  const size_t trees = batch.trees.size();
+  py::dict result;
+  result["features"] = to_array(batch.features, {trees, batch.rows, batch.feature_count});
+  result["names"] = to_array(batch.names, {trees, batch.rows, batch.name_count});
+  result["parents"] = to_array(batch.parents, {trees, batch.rows});
+  result["words"] = to_array(batch.words, {trees, batch.passages, batch.width, 3});
+  result["tokens"] = to_array(batch.tokens, {trees, batch.sources()});
+  return result;
+}
+
+void advance(BeamSearch& search, const Floats& words, const Floats& word_weights, const Floats& sources) {
+  const size_t live = search.owners.size();
+  if (static_cast<size_t>(words.size()) != live * search.batch().vocabulary ||
+      static_cast<size_t>(word_weights.size()) != live || static_cast<size_t>(sources.size()) != live * search.batch().sources())
+    throw std::invalid_argument("the decoder's output does not fit the live hypotheses");
+  const Step step{words.data(), word_weights.data(), sources.data()};
+  py::gil_scoped_release release;
+  search.advance(step);
+}
+
+py::list results(const BeamSearch& search, const Spellings& vocabulary) {
+  py::list all;
+  for (size_t tree = 0; tree < search.batch().trees.size(); ++tree) {
+    py::list own;
+    for (const Finished& found : search.results(tree, vocabulary.words))
+      own.append(py::make_tuple(py::tuple(py::cast(found.tokens)), found.score));
+    all.append(std::move(own));
+  }
+  return all;
+}
+
+using WordSets = vector<shared_ptr<WordSet>>;
+
+BeamSearch make_search(shared_ptr<Batch> batch, const vector<std::pair<WordSets, WordSets>>& sets, SearchOptions options) {
+  vector<Rules> rules;
+  for (const auto& [required, allowed] : sets) rules.push_back({required, allowed});
+  return BeamSearch(std::move(batch), rules, options);
+}
+
+}  // namespace
+
+PYBIND11_MODULE(_core, module) {
+  using namespace py::literals;
+  py::register_exception<QueryError>(module, "QueryError", PyExc_ValueError);
+  module.def("mask", &mask_query);
+
+  py::class_<Graph>(module, "Graph")
+      .def(py::init([](const vector<std::tuple<int, int, bool>>& links, vector<int> same_as) {
+        vector<Edge> edges;
+        for (const auto& [source, target, weak] : links) edges.push_back({source, target, weak});
+        return Graph(std::move(edges), std::move(same_as));
+      }))
+      .def("linearize", &linearize);
+
+  py::class_<Word>(module, "Word").def(py::init<std::string, int, int>());
+  py::class_<Features, shared_ptr<Features>>(module, "Features")
+      .def(py::init<vector<int>, vector<int>, vector<Word>, vector<Word>>());
+  py::class_<Tree, shared_ptr<Tree>>(module, "Tree")
+      .def(py::init<vector<int>, vector<int>, vector<shared_ptr<Features>>, vector<vector<Word>>, bool>())
+      .def("__len__", [](const Tree& tree) { return tree.rows.size(); })
+      .def_property_readonly("width", &Tree::longest_passage)
+      .def_property_readonly("passages", [](const Tree& tree) {
+        vector<vector<std::string>> texts;
+        for (const auto& passage : tree.passages) {
+          texts.emplace_back();
+          for (const Word& word : passage) texts.back().push_back(word.text);
+        }
+        return texts;
+      });
+  py::class_<Batch, shared_ptr<Batch>>(module, "Batch")
+      .def(py::init<vector<shared_ptr<Tree>>, int, size_t>(), "trees"_a, "vocabulary"_a, "width"_a = 0)
+      .def("arrays", &arrays);
+
+  py::class_<Spellings>(module, "Spellings").def(py::init<vector<std::string>>());
+  py::class_<WordSet, shared_ptr<WordSet>>(module, "WordSet").def(py::init<vector<int>, vector<std::string>>());
+  const SearchOptions defaults;
+  py::class_<SearchOptions>(module, "SearchOptions")
+      .def(py::init<size_t, size_t, float, float, float, float, bool>(), py::kw_only(), "beam"_a = defaults.beam,
+           "max_length"_a = defaults.max_length, "margin"_a = defaults.margin,
+           "min_probability"_a = defaults.min_probability, "coverage_bonus"_a = defaults.coverage_bonus,
+           "length_penalty"_a = defaults.length_penalty, "require_slots"_a = defaults.require_slots);
+  py::class_<BeamSearch>(module, "BeamSearch")
+      .def(py::init(&make_search))
+      .def("live", [](const BeamSearch& search) {
+        const vector<size_t> shape{search.owners.size()};
+        return py::make_tuple(to_array(search.owners, shape), to_array(search.origins, shape), to_array(search.tokens, shape));
+      })
+      .def("advance", &advance)
+      .def("results", &results);
+}
