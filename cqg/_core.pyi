@@ -31,6 +31,8 @@ class Tree:
     ) -> None: ...
     def __len__(self) -> int: ...
     @property
+    def passage_count(self) -> int: ...
+    @property
     def width(self) -> int: ...
     @property
     def passages(self) -> list[list[str]]: ...
@@ -68,5 +70,9 @@ class BeamSearch:
         """For each live hypothesis: its tree, its row in the step before, and its last token."""
     def advance(self, words: NDArray[np.float32], weights: NDArray[np.float32], sources: NDArray[np.float32], /) -> None:
         """Extends the live hypotheses by one token, without the GIL."""
+    def advance_top(self, tokens: NDArray[np.int64], probabilities: NDArray[np.floating], /) -> None:
+        """The same, from each hypothesis's likeliest tokens alone."""
+    def allowed_words(self) -> NDArray[np.bool_]:
+        """[trees, vocabulary]"""
     def results(self, vocabulary: Spellings, /) -> list[list[tuple[tuple[int | str, ...], float]]]:
         """For each tree, best first: slots and words, with the score."""

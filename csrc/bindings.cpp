@@ -16,6 +16,7 @@ using std::vector;
 namespace {
 
 using Floats = py::array_t<float, py::array::c_style | py::array::forcecast>;
+using Ids = py::array_t<int64_t, py::array::c_style | py::array::forcecast>;
 
 // Spellings that stay on the C++ side between searches.
 struct Spellings {
@@ -93,6 +94,22 @@ void advance(BeamSearch& search, const Floats& words, const Floats& word_weights
   search.advance(step);
 }
 
+void advance_top(BeamSearch& search, const Ids& tokens, const Floats& probabilities) {
+  if (tokens.ndim() != 2 || static_cast<size_t>(tokens.shape(0)) != search.owners.size() || tokens.size() != probabilities.size())
+    throw std::invalid_argument("the decoder's output does not fit the live hypotheses");
+  const TopStep step{tokens.data(), probabilities.data(), static_cast<size_t>(tokens.shape(1))};
+  py::gil_scoped_release release;
+  search.advance(step);
+}
+
+py::array_t<bool> allowed_words(const BeamSearch& search) {
+  py::array_t<bool> allowed({search.batch().trees.size(), static_cast<size_t>(search.batch().vocabulary)});
+  bool* cell = allowed.mutable_data();
+  for (size_t tree = 0; tree < search.batch().trees.size(); ++tree)
+    for (int word = 0; word < search.batch().vocabulary; ++word) *cell++ = search.allows_word(tree, word);
+  return allowed;
+}
+
 py::list results(const BeamSearch& search, const Spellings& vocabulary) {
   py::list all;
   for (size_t tree = 0; tree < search.batch().trees.size(); ++tree) {
@@ -133,6 +150,7 @@ PYBIND11_MODULE(_core, module) {
   py::class_<Tree, shared_ptr<Tree>>(module, "Tree")
       .def(py::init<vector<int>, vector<int>, vector<shared_ptr<Features>>, vector<vector<Word>>, bool>())
       .def("__len__", [](const Tree& tree) { return tree.rows.size(); })
+      .def_property_readonly("passage_count", [](const Tree& tree) { return tree.passages.size(); })
       .def_property_readonly("width", &Tree::longest_passage)
       .def_property_readonly("passages", [](const Tree& tree) {
         vector<vector<std::string>> texts;
@@ -161,5 +179,7 @@ PYBIND11_MODULE(_core, module) {
         return py::make_tuple(to_array(search.owners, shape), to_array(search.origins, shape), to_array(search.tokens, shape));
       })
       .def("advance", &advance)
+      .def("advance_top", &advance_top)
+      .def("allowed_words", &allowed_words)
       .def("results", &results);
 }

@@ -67,7 +67,8 @@ BeamSearch::BeamSearch(std::shared_ptr<Batch> batch, const std::vector<Rules>& r
   }
 }
 
-void BeamSearch::advance(const Step& step) {
+template <typename Output>
+void BeamSearch::advance(const Output& step) {
   ++length_;
   for (size_t row = 0; row < live_.size(); ++row) {
     propose(row, step);
@@ -77,6 +78,9 @@ void BeamSearch::advance(const Step& step) {
   next_live_.clear(), next_owners_.clear(), next_origins_.clear(), tokens.clear();
   for (int hypothesis : live_) tokens.push_back(history_[hypothesis].token);
 }
+
+template void BeamSearch::advance(const Step&);
+template void BeamSearch::advance(const TopStep&);
 
 // No word twice in a row, and no three tokens twice.
 bool BeamSearch::repeats(int hypothesis, int token) const {
@@ -91,21 +95,27 @@ bool BeamSearch::repeats(int hypothesis, int token) const {
   return false;
 }
 
+void BeamSearch::consider(size_t row, int token, float probability) {
+  const Hypothesis& from = history_[live_[row]];
+  const Coverage& coverage = coverage_[owners[row]];
+  if (!(probability >= options_.min_probability) || (length_ >= options_.max_length && token != kEnd)) return;
+  if (!coverage.allows(token, from.said) || (token == kEnd && length_ == 1) || repeats(live_[row], token)) return;
+  const Hypothesis next{live_[row], token, from.log_probability + std::log(probability), coverage.after(token, from.said)};
+  const float rank = next.log_probability + options_.coverage_bonus * std::bitset<64>(next.said).count();
+  candidates_.push_back({rank, static_cast<int>(row), next});
+}
+
+void BeamSearch::propose(size_t row, const TopStep& step) {
+  for (size_t at = row * step.count; at < (row + 1) * step.count; ++at)
+    if (step.tokens[at] >= 0 && static_cast<size_t>(step.tokens[at]) < copied_.size())
+      consider(row, static_cast<int>(step.tokens[at]), step.probabilities[at]);
+}
+
 void BeamSearch::propose(size_t row, const Step& step) {
   const int vocabulary = batch_->vocabulary;
   const size_t sources = batch_->sources();
-  const Hypothesis& from = history_[live_[row]];
-  const Coverage& coverage = coverage_[owners[row]];
   const float* words = step.words + row * vocabulary;
   const float weight = step.word_weights[row];
-  const auto consider = [&](int token, float probability) {
-    if (!(probability >= options_.min_probability) || (length_ >= options_.max_length && token != kEnd)) return;
-    if (!coverage.allows(token, from.said) || (token == kEnd && length_ == 1) || repeats(live_[row], token)) return;
-    const Hypothesis next{live_[row], token, from.log_probability + std::log(probability), coverage.after(token, from.said)};
-    const float rank = next.log_probability + options_.coverage_bonus * std::bitset<64>(next.said).count();
-    candidates_.push_back({rank, static_cast<int>(row), next});
-  };
-
   const int64_t* written = batch_->tokens.data() + owners[row] * sources;
   for (size_t s = 0; s < sources; ++s)
     if (written[s] >= 0) copied_[written[s]] += step.sources[row * sources + s];
@@ -117,12 +127,12 @@ void BeamSearch::propose(size_t row, const Step& step) {
     int likely = 0;
     for (int word = start; word < end; ++word) likely |= -(words[word] >= floor);
     for (int word = start; likely && word < end; ++word)
-      if (words[word] >= floor && copied_[word] == 0) consider(word, weight * words[word]);
+      if (words[word] >= floor && copied_[word] == 0) consider(row, word, weight * words[word]);
   }
   for (size_t s = 0; s < sources; ++s) {
     const int token = static_cast<int>(written[s]);
     if (token < 0 || copied_[token] == 0) continue;
-    consider(token, copied_[token] + (token < vocabulary ? weight * words[token] : 0));
+    consider(row, token, copied_[token] + (token < vocabulary ? weight * words[token] : 0));
     copied_[token] = 0;
   }
 }

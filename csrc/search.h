@@ -44,6 +44,13 @@ struct Step {
   const float* sources;       // [hypotheses, sources]: the rest of it
 };
 
+// The same, cut down on the device to each hypothesis's likeliest tokens.
+struct TopStep {
+  const int64_t* tokens;       // [hypotheses, count]
+  const float* probabilities;  // [hypotheses, count]
+  size_t count;
+};
+
 // Tracks what a hypothesis has said, as one bit for each slot and each requirement.
 class Coverage {
  public:
@@ -62,7 +69,9 @@ class BeamSearch {
  public:
   BeamSearch(std::shared_ptr<Batch> batch, const std::vector<Rules>& rules, SearchOptions options);
 
-  void advance(const Step& step);
+  template <typename Output>
+  void advance(const Output& step);
+  bool allows_word(size_t tree, int word) const { return coverage_[tree].allows(word, ~uint64_t{0}); }
   // Best first. `vocabulary` spells the decoder's own words.
   std::vector<Finished> results(size_t tree, const std::vector<std::string>& vocabulary) const;
 
@@ -84,6 +93,8 @@ class BeamSearch {
   };
 
   void propose(size_t row, const Step& step);
+  void propose(size_t row, const TopStep& step);
+  void consider(size_t row, int token, float probability);
   bool repeats(int hypothesis, int token) const;
   void select(size_t tree);
 

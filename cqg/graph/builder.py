@@ -19,7 +19,7 @@ def build_graph(key: str) -> QueryGraph:
     text, *known = key.split("\0")
     terms = Terms(known)
     try:
-        return _Builder(terms).query(parse(text, terms))
+        return _Builder(terms).query(parse(idioms.without_language_filters(text), terms))
     except RecursionError:
         raise QueryError("an expression in the query is too long, or defined in terms of itself") from None
 
@@ -81,7 +81,7 @@ class _Builder:
             return columns
         used = variables(where)
         columns = [name.removesuffix("Label") if name not in used else name for name in columns]
-        tested = [name for test in where.filters if not idioms.is_language_test(test) for name in variables(test)]
+        tested = [name for test in where.filters for name in variables(test)]
         for group in (where, *where.optionals):
             for triple in [t for t in group.triples if self.terms.iri(t[1].terms[0]) in LABELS]:
                 if triple[0] in columns and triple[2] in columns:

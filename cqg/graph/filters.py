@@ -44,8 +44,6 @@ class FilterReader:
             self.add(test, Scope(self.draft, shared, {name: self.scope.end(name) for name in sorted(shared)}))
         elif not isinstance(test, Call):
             raise unsupported("a FILTER on a bare value")
-        elif idioms.is_language_test(test):
-            return
         elif sides := idioms.comparison(test, self.terms):
             self.compare(*sides)
         elif test.name == "&&":

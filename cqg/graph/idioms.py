@@ -10,6 +10,15 @@ MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "=": "=", "!=": "!="}
 TRANSPARENT = ("CAST", "STR", "LCASE", "UCASE")
 STARTS = re.compile(r"(?i)from|start|begin|open|since|P580$")
 ENDS = re.compile(r"(?i)(?<![a-z])to(?![a-z])|end|clos|until|P582$")
+_LANG = r"(?:lang \( \?\S+ \)|(?:str|lcase) \( lang \( \?\S+ \) \))"
+_TEST = (
+    rf'(?:! isLiteral \( \?\S+ \)|{_LANG} = "\d+"|langMatches \( {_LANG} , "\d+" \)|"\d+" = {_LANG}'
+    rf'|{_LANG} IN \( "\d+"(?: , "\d+")* \)|is[IU]RI \( \?\S+ \))'
+)
+_EITHER = rf"(?:{_TEST}|\( {_TEST}(?: \|\| {_TEST})* \))"
+_LANGUAGE = rf"(?:\( {_EITHER}(?: \|\| {_EITHER})* \)|{_TEST})"
+LANGUAGE_FILTER = re.compile(rf"FILTER {_LANGUAGE}", re.I)
+LANGUAGE_CONJUNCT = re.compile(rf"(?:(?<=\( )|(?<=&& )){_LANGUAGE} && |&& {_LANGUAGE} (?=\)|&&)", re.I)
 
 
 class SoftBound(NamedTuple):
@@ -27,23 +36,12 @@ def uncast(expression: Expression) -> Expression:
     return expression
 
 
-def is_call(expression: Expression, name: str) -> bool:
-    return isinstance(expression, Call) and expression.name == name
-
-
-def is_language_test(test: Expression) -> bool:
-    if not isinstance(test, Call):
-        return False
-    if test.name in ("=", "LANGMATCHES", "IN"):
-        return any(is_call(uncast(side), "LANG") for side in test.arguments) and len(variables(test)) == 1
-    if test.name != "||":
-        return False
-    tests = [part for part in test.arguments if not (isinstance(part, Call) and _is_not_literal(part))]
-    return bool(tests) and all(map(is_language_test, tests))
-
-
-def _is_not_literal(test: Call) -> bool:
-    return test.name in ("ISIRI", "ISURI") or (test.name == "!" and is_call(test.arguments[0], "ISLITERAL"))
+def without_language_filters(masked: str) -> str:
+    """Drops the tests of a literal's language from masked text, where they are a third of many a query's tokens."""
+    if "lang" not in masked.lower():
+        return masked
+    masked = LANGUAGE_FILTER.sub(lambda found: "{ }" if "lang" in found[0].lower() else found[0], masked)
+    return LANGUAGE_CONJUNCT.sub(lambda found: "" if "lang" in found[0].lower() else found[0], masked) if "&&" in masked else masked
 
 
 def comparison(test: Expression, terms: Terms) -> tuple[Expression, str, Expression] | None:
@@ -135,7 +133,7 @@ def settle_optionals(group: Group, needed: set[str]) -> None:
         unbound = [Call("!", (test,)) for test in bound]
         if absent := [test for test in group.filters if test in unbound]:
             group.filters = [test for test in group.filters if test not in absent] + [Call("!", (optional,))]
-        elif own & set(variables(Group(filters=[t for t in group.filters if not is_language_test(t)], binds=group.binds))):
+        elif own & set(variables(Group(filters=group.filters, binds=group.binds))):
             group.filters = [_unless_absent(test, unbound, optional) for test in group.filters if test not in bound]
             if not any(isinstance(test, Call) and Call("!", (optional,)) in test.arguments for test in group.filters):
                 group.absorb(optional)

@@ -161,6 +161,8 @@ class _Reader:
             if kind == "filter":
                 group.filters.append(self.expression(inner[0]))
                 continue
+            if part.end_byte - part.start_byte == len("{ }"):
+                continue
             self.block += 1
             if kind == "sub_select":
                 group.selects.append(self.select(inner))
@@ -201,6 +203,8 @@ class _Reader:
                     self.path(subject, verb, self.operand(object_, group), group)
 
     def path(self, subject: Operand, node: Node, object_: Operand, group: Group) -> None:
+        if (written := self.source[node.start_byte : node.end_byte].strip(b"<>")).isdigit():  # one plain predicate
+            return group.triples.append((subject, Predicate((int(written),)), object_))
         if node.type == "var":
             raise unsupported(f"a variable predicate ({self.text(node)})")
         alternatives = list(self.alternatives(node))

@@ -61,3 +61,7 @@ def children_of(shape: Shape) -> list[list[int]]:
     for index in range(1, len(shape)):
         children[shape[index][0]].append(index)
     return children
+
+
+def predicates_of(shape: Shape) -> set[str]:
+    return {key for _, edge, _, node, _, _ in shape if not node.startswith("class") for key in edge.split(SEPARATOR)[1::2]}

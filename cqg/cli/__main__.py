@@ -1,0 +1,3 @@
+from cqg.cli import main
+
+raise SystemExit(main())

@@ -1,0 +1,18 @@
+"""cqg index-names"""
+
+import argparse
+
+from cqg.records.name_tables import DATABASES, NameDatabase, name_pairs
+from cqg.records.reading import format_of
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("table", metavar="TABLE", help="any file that --names takes")
+    parser.add_argument("database", metavar="DATABASE", help="the file to write, ending in .sqlite")
+
+
+def run(arguments: argparse.Namespace) -> int:
+    if format_of(arguments.database) not in DATABASES:
+        raise ValueError(f"{arguments.database} must end in .sqlite, so that --names knows it for a database")
+    NameDatabase.build(name_pairs(arguments.table), arguments.database)
+    return 0

@@ -1,0 +1,1 @@
+"""From public datasets and users' own pairs to training data."""

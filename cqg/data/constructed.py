@@ -1,0 +1,254 @@
+"""Training pairs for what the datasets lack: rare operators, and predicates that the model has never seen."""
+
+import random
+import re
+from collections.abc import Callable, Iterator
+
+from cqg.data.pairs import Pair
+from cqg.graph import Relation, Shape, ShapeReader
+from cqg.graph.shape import SEPARATOR, Row, children_of, type_words
+from cqg.wording import english
+from cqg.wording.english import PREPOSITIONS, VERBS
+from cqg.wording.lexicon import GENERAL, Lexicon, label_words
+from cqg.wording.literal import literal_wording
+from cqg.wording.operators import ANY, RESERVED, holds_time, operator_words
+from cqg.wording.template import QUOTE, Tokens
+
+Edited = tuple[Shape, Tokens] | None
+Edit = Callable[[Shape, Tokens, list[Relation], random.Random], Edited]
+MAX_ROWS = 7
+PRESENT_FORMS = english.word_set("married dating live lives reside resides own owns owned play plays playing coach coaches")
+
+
+def _rows(relations: list[Relation], *operators: str) -> list[int]:
+    return [row for row, relation in enumerate(relations) if relation.operator in operators]
+
+
+def _with_row(shape: Shape, row: int, edge: str, node: str, slot: int) -> Shape:
+    return *shape[:row], (shape[row][0], edge, shape[row][2], node, slot, -1), *shape[row + 1 :]
+
+
+def _next_slot(shape: Shape) -> int:
+    return max(row[4] for row in shape) + 1
+
+
+def _widen_comparison(shape: Shape, tokens: Tokens, relations: list[Relation], rng: random.Random) -> Edited:
+    """ "More than" becomes "at least" or "between"."""
+    for row in _rows(relations, "<", ">"):
+        _, operator, _, kind, slot, _ = shape[row]
+        if slot < 0:
+            continue
+        at, parent = tokens.index(slot), relations[shape[row][0]]
+        start = at - 1 - (tokens[at - 1] in ("than", "to"))
+        if tokens[start] in operator_words(relations[row], parent):
+            if rng.random() < 0.35:
+                node = "range" if kind == "number" else "dates"
+                return _with_row(shape, row, "within", node, slot), (*tokens[:start], "between", *tokens[at:])
+            words = {"<": ("at most", "on or before", "no later than"), ">": ("at least", "on or after", "in or after")}[operator]
+            word = words[("number", "date", "year").index(kind) if kind != "text" else 0]
+            link = ("of",) if kind == "number" and tokens[start - 1] in label_words(parent) and english.analyze(parent.labels[0])[0] == "noun" else ()
+            return _with_row(shape, row, operator + "=", kind, slot), (*tokens[:start], *link, word, *tokens[at:])
+    return None
+
+
+def _rank_superlative(shape: Shape, tokens: Tokens, relations: list[Relation], rng: random.Random) -> Edited:
+    """ "The largest" becomes "the second largest" or "one of the 3 largest"."""
+    for row in _rows(relations, "max", "min"):
+        words = set(operator_words(relations[row], relations[shape[row][0]])) - {"most", "first", "least", "maximum", "minimum"}
+        for at in range(1, len(tokens)):
+            if tokens[at] in words and tokens[at - 1] == "the" and not relations[row].kind:
+                slot, kind = _next_slot(shape), rng.choice(("rank", "count"))
+                label = label_words(relations[shape[row][0]])
+                if kind == "count" and (not label or tokens[at + 1 :][-len(label) :] != label):
+                    continue
+                edited = _with_row(shape, row, shape[row][1], kind, slot)
+                if kind == "rank":
+                    return edited, (*tokens[:at], slot, *tokens[at:])
+                return edited, (*tokens[: at - 1], "one", "of", "the", slot, *tokens[at : -len(label)], *english.inflect(label, True))
+    return None
+
+
+def _exclude_entity(shape: Shape, tokens: Tokens, relations: list[Relation], rng: random.Random) -> Edited:
+    slot = _next_slot(shape)
+    if _rows(relations, "ask", "count", "!="):
+        return None
+    return (*shape, (0, "!=", False, "entity", slot, -1)), ("other than", slot, ",", *tokens)
+
+
+def _offer_alternative(shape: Shape, tokens: Tokens, relations: list[Relation], rng: random.Random) -> Edited:
+    children = children_of(shape)
+    leaves = [row for row, r in enumerate(relations) if r.kind == "entity" and r.labels and not children[row]]
+    if not leaves:
+        return None
+    row, new = rng.choice(leaves), _next_slot(shape)
+    slot = shape[row][4]
+    at = tokens.index(slot) + 1
+    if sum(other[4] == slot for other in shape) > 1 or not (at == len(tokens) or tokens[at] in GENERAL - {"'s"}):
+        return None
+    values: Shape = ((row, "one of", False, "entity", slot, -1), (row, "one of", False, "entity", new, -1))
+    quote = (QUOTE,) if tokens[at - 2 : at - 1] == (QUOTE,) else ()
+    return (*_with_row(shape, row, shape[row][1], "", -1), *values), (*tokens[:at], "or", *quote, new, *tokens[at:])
+
+
+def _counted(shape: Shape) -> Shape:
+    rows: list[Row] = [(parent + 1, edge, inverted, node, slot, -1) for parent, edge, inverted, node, slot, _ in shape[1:]]
+    return shape[0], (0, "count", True, "", -1, -1), *rows
+
+
+def _count_answers(shape: Shape, tokens: Tokens, relations: list[Relation], rng: random.Random) -> Edited:
+    """ "Which countries" becomes "how many countries"."""
+    noun = tokens[1] if len(tokens) > 2 else 0
+    if _rows(relations, "ask", "count", "max", "min") or tokens[0] not in ("what", "which") or not isinstance(noun, str):
+        return None
+    if noun in GENERAL or english.singular(noun) == noun or tokens[2] in ("is", "was", "has"):
+        return None
+    return _counted(shape), ("how many", *tokens[1:])
+
+
+def with_now(pair: Pair, reader: ShapeReader, lexicon: Lexicon) -> Pair:
+    """People leave "now" to the present tense. Where it is plain what it belongs to, this puts the word in."""
+    shape, tokens, relations = pair.shape, pair.tokens, reader.relations(pair.shape)
+    rows = [row for row, relation in enumerate(relations) if relation.kind == "now"]
+    if len(rows) != 1 or not set(ANY["now"]).isdisjoint(tokens):
+        return pair
+    tenure = shape[rows[0]][0]
+    cues = {cue for row in range(1, len(shape)) if tenure in (row, shape[row][0]) for cue in lexicon.own_cues(relations[row])}
+    if shape[tenure][0] == 0 and tokens[0] == "who" and tokens[1] in ("is", "are") and tokens[2:3] == ("the",):
+        return pair._replace(tokens=(*tokens[:3], "current", *tokens[3:]))
+    for at, token in enumerate(tokens):
+        if token in cues and isinstance(token, str) and token in PRESENT_FORMS and "did" not in tokens[:at] and "was" not in tokens[:at]:
+            return pair._replace(tokens=(*tokens[:at], "currently", *tokens[at:]))
+    return pair
+
+
+EDITS: tuple[Edit, ...] = (_widen_comparison, _rank_superlative, _exclude_entity, _offer_alternative, _count_answers)
+
+
+def edited_pairs(pairs: list[Pair], reader: ShapeReader, each: int, rng: random.Random) -> Iterator[Pair]:
+    """Up to `each` pairs for each edit: a human question and its shape, changed together."""
+    for edit in EDITS:
+        made = 0
+        for pair in rng.sample(pairs, len(pairs)):
+            if made < each and (edited := edit(pair.shape, pair.tokens, reader.relations(pair.shape), rng)):
+                made += 1
+                yield Pair(*edited, pair.example)
+
+
+class Labels:
+    """Labels of each form to stand in for real ones, from the schema and the data."""
+
+    def __init__(self, pairs: list[Pair], reader: ShapeReader, barred: set[str], rng: random.Random) -> None:
+        self.rng = rng
+        facts = [reader.schema.facts(key) for key in sorted(reader.schema.predicates.keys() - barred)]
+        seen = {label for pair in pairs for relation in reader.relations(pair.shape) for label in relation.labels}
+        labels = sorted({fact.label for fact in facts} | seen | VERBS | {f"{verb} {p}" for verb in VERBS for p in ("for", "to", "in")})
+        self.by_form: dict[tuple[str, bool], list[str]] = {}
+        for label in labels:
+            if re.fullmatch(r"[a-z]{2,}( [a-z]{2,}){0,3}", label) and (RESERVED | GENERAL - PREPOSITIONS).isdisjoint(label.split()):
+                self.by_form.setdefault((english.analyze(label)[0], bool(english.TIME_LABEL.search(label))), []).append(label)
+        self.classes = sorted({w for fact in facts if re.fullmatch(r"[a-z]{3,}( [a-z]{3,})?", w := type_words(fact.domain))})
+
+    def pick(self, form: str, is_time: bool = False) -> str:
+        pool = self.by_form.get((form, is_time)) or ["date" if is_time else "maker"]
+        label = min(self.rng.choice(pool), self.rng.choice(pool), key=len)
+        if form == "verb" and self.rng.random() < 0.5:
+            return "zz" + label  # there are few verbs, and the model must not know them all
+        return " ".join(english.inflect(tuple(label.split()), False)) if form == "noun" and self.rng.random() < 0.8 else label
+
+    def pick_class(self) -> str:
+        return self.rng.choice(self.classes or ["thing"])
+
+
+def _edge(label: str) -> str:
+    return SEPARATOR.join(("", f"urn:{label}", label))
+
+
+def _class_row(parent: int, words: str) -> Row:
+    return parent, _edge("type"), False, f"class{SEPARATOR}{words}", -1, -1
+
+
+def relabelled_pairs(pairs: list[Pair], reader: ShapeReader, labels: Labels, count: int) -> Iterator[Pair]:
+    """Human questions that hold their labels word for word and little else, with other labels put in."""
+    plain = []
+    for pair in pairs:
+        relations = reader.relations(pair.shape)
+        spans = [label_words(relation) for relation in relations]
+        own = {word for span in spans for word in span}
+        if all(isinstance(t, int) or t in own or t in GENERAL - {"who", "whom", "where", "when", "his", "her"} or t in RESERVED for t in pair.tokens):  # noqa: SIM102
+            if all(not span or _count(pair.tokens, span) == 1 for span in spans) and not any(r.is_mediator for r in relations):
+                plain.append(pair)
+    for pair in labels.rng.choices(plain, k=min(count, 4 * len(plain))):
+        shape, tokens = pair.shape, pair.tokens
+        for row, relation in enumerate(reader.relations(pair.shape)):
+            old = label_words(relation)
+            if not old or relation.kind == "wording":
+                continue
+            if relation.kind == "class":
+                new = labels.pick_class()
+                shape = (*shape[:row], _class_row(shape[row][0], new), *shape[row + 1 :])
+            else:
+                new = labels.pick(english.analyze(relation.labels[0])[0], holds_time(relation))
+                shape = _with_row(shape, row, _edge(new), *shape[row][3:5])
+            words = tuple(new.split()) if relation.kind == "class" else english.analyze(new)[1]
+            at = next((at for at in range(len(tokens)) if tokens[at : at + len(old)] == old), len(tokens))
+            tokens = (*tokens[:at], *words, *tokens[at + len(old) :])
+        yield Pair(shape, tokens, pair.example)
+
+
+def _count(tokens: Tokens, span: tuple[str, ...]) -> int:
+    return sum(tokens[at : at + len(span)] == span for at in range(len(tokens)))
+
+
+def literal_pairs(example_of: Pair, reader: ShapeReader, labels: Labels, count: int) -> Iterator[Pair]:
+    """Random shapes over unknown predicates, with their literal wordings: a safe grammar to fall back on."""
+    rng = labels.rng
+    while count:
+        shape = _random_shape(labels)
+        if rng.random() < 0.15 and not any(row[1] in ("max", "min", "ask") for row in shape):
+            shape = _counted(shape)
+        tokens = literal_wording(shape, reader.relations(shape))
+        if len(shape) <= MAX_ROWS and "(" not in tokens and (tokens[-1] not in PREPOSITIONS or len(shape) <= 4):
+            count -= 1
+            yield Pair(shape, tokens, example_of.example._replace(source="constructed"))
+
+
+def _random_shape(labels: Labels) -> Shape:
+    rng = labels.rng
+    rows: list[Row] = [(-1, "root", False, "", -1, -1)]
+
+    def add(parent: int, edge: str, node: str = "", inverted: bool = False) -> int:
+        rows.append((parent, edge, inverted, node, max(row[4] for row in rows) + 1 if node else -1, -1))
+        return len(rows) - 1
+
+    def relation(parent: int, node: str) -> int:
+        return add(parent, _edge(labels.pick(rng.choices(("noun", "state", "verb"), (6, 2, 2))[0])), node, rng.random() < 0.45)
+
+    def attribute(parent: int) -> None:
+        kind = rng.choices(("number", "date", "year", "text"), (5, 1, 2, 1))[0]
+        edge = _edge(labels.pick("noun", kind in ("date", "year")))
+        operator = rng.choice(("", "<", "<=", ">", ">=", "within", "max", "min")) if kind != "text" else ""
+        if operator in ("max", "min"):
+            add(add(parent, edge), operator, rng.choice(("", "", "", "rank", "count")))
+        elif operator == "within":
+            add(add(parent, edge), operator, "range" if kind == "number" else rng.choice(("dates", "year")))
+        else:
+            add(add(parent, edge), operator, kind) if operator else add(parent, edge, kind)
+
+    def describe(parent: int, depth: int) -> None:
+        if rng.random() < (0.3 if depth else 0.5):
+            rows.append(_class_row(parent, labels.pick_class()))
+        for index in range(rng.choices((1, 2), (3, 1) if depth else (3, 2))[0]):
+            choice = rng.random()
+            if choice < 0.25 and depth < 2 and not index:
+                describe(relation(parent, ""), depth + 1)
+            elif choice < 0.72 or any(row[1] in ("max", "min") for row in rows):
+                relation(parent, "entity")
+            else:
+                attribute(parent)
+
+    if rng.random() < 0.06:
+        subject = add(0, "ask", "entity")
+        attribute(subject) if rng.random() < 0.3 else add(subject, _edge(labels.pick(rng.choice(("noun", "state", "verb")))), "entity")
+    else:
+        describe(0, 0)
+    return tuple(rows)

@@ -1,0 +1,67 @@
+"""Training pairs: a shape with a template that says it."""
+
+import zlib
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from cqg.data.datasets import Example
+from cqg.graph import QueryError, Shape, ShapeReader
+from cqg.graph.names import FREEBASE
+from cqg.graph.shape import SEPARATOR
+from cqg.wording.placeholders import to_template
+from cqg.wording.template import Tokens
+
+WORDING_SEEDS = 8  # an entity is worded if this many seeds have it, and most of their questions do not name it
+
+
+class Pair(NamedTuple):
+    shape: Shape
+    tokens: Tokens
+    example: Example
+
+
+def make_pairs(examples: Iterable[Example], reader: ShapeReader, skipped: Counter[str]) -> Iterator[Pair]:
+    for example in examples:
+        try:
+            shape, slots = reader.read(example.sparql, example.names)
+        except QueryError as error:
+            skipped[str(error).partition(":")[0].partition(" for ")[0]] += 1
+            continue
+        if tokens := to_template(example.question, [slot.text for slot in slots]):
+            yield Pair(shape, tokens, example)
+
+
+def learn_wording_entities(examples: Iterable[Example], reader: ShapeReader) -> dict[str, list[str]]:
+    """The entities that change the wording instead of appearing in it: gender Male is "father" or "son"."""
+    seeds: dict[tuple[str, str], set[str]] = defaultdict(set)
+    unnamed: dict[tuple[str, str], list[bool]] = defaultdict(list)
+    for example in examples:
+        try:
+            shape, slots = reader.read(example.sparql, example.names)
+        except QueryError:
+            continue
+        for _, edge, inverted, node, slot, _ in shape:
+            if node == "entity" and not inverted and SEPARATOR in edge:
+                key = edge.split(SEPARATOR)[1], slots[slot].value.removeprefix(FREEBASE)
+                seeds[key].add(example.seed)
+                unnamed[key].append(slots[slot].text.lower() not in example.question.lower())
+    wording: dict[str, list[str]] = defaultdict(list)
+    for (predicate, entity), misses in sorted(unnamed.items()):
+        own = seeds[predicate, entity]
+        # A name that is merely misspelled or shortened comes with a new seed each time; a wording is part of its seed.
+        if len(own) >= WORDING_SEEDS and sum(misses) >= 0.8 * len(misses) and len(misses) >= 2 * len(own):
+            wording[predicate].append(entity)
+    return dict(wording)
+
+
+def fraction_of(key: str) -> float:
+    """A number from 0 to 1 that is fixed for each key, for splits that no ordering or seed can change."""
+    return zlib.crc32(key.encode()) / 2**32
+
+
+def group_by_shape(pairs: list[Pair]) -> list[list[Pair]]:
+    groups: dict[object, list[Pair]] = {}
+    for pair in pairs:
+        groups.setdefault(pair.shape, []).append(pair)
+    return list(groups.values())

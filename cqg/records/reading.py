@@ -1,0 +1,193 @@
+"""Streams records from a file in any of the usual formats."""
+
+import csv
+import gzip
+import io
+import re
+import sys
+import zlib
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
+from pathlib import Path
+from typing import IO, Any
+
+import orjson
+
+from cqg.records.fields import BadRecord, Record, find_columns
+
+MAX_LINE = 16 << 20  # characters in one line or cell
+TITLE_ROWS = 50  # how far down a table's header may stand
+DELIMITERS = ",\t;|"
+QUERY_START = re.compile(r"(?i)\s*(#|(PREFIX|BASE|SELECT|ASK)\b)")
+WHOLE_QUERY = re.compile(r"(?i)(PREFIX|BASE|SELECT|ASK)\b.*\{.*\}")
+NOT_UTF8 = re.compile("[\udc80-\udcff]")
+
+Records = Iterator[Record | BadRecord]
+
+
+def format_of(path: str | Path) -> str:
+    """The extension, in lower case and without any .gz."""
+    return Path(str(path).lower().removesuffix(".gz")).suffix.lstrip(".")
+
+
+def open_binary(path: str | Path) -> IO[bytes]:
+    if str(path) == "-":
+        return sys.stdin.buffer
+    return gzip.open(path) if str(path).lower().endswith(".gz") else open(path, "rb")  # type: ignore[return-value]
+
+
+def as_text(stream: IO[bytes]) -> IO[str]:
+    """Bytes that are not UTF-8 spoil only their own record."""
+    return io.TextIOWrapper(stream, encoding="utf-8-sig", errors="surrogateescape", newline="")
+
+
+def read_records(path: str | Path) -> Records:
+    """Reads a file, or standard input for "-". Raises ValueError where no record can be made out."""
+    with open_binary(path) as stream:
+        yield from read_stream(stream, str(path))
+
+
+def read_stream(stream: IO[bytes], name: str) -> Records:
+    try:
+        if format_of(name) == "parquet":
+            yield from _read_parquet(stream, name)
+        else:
+            text = as_text(stream)
+            yield from _read_text(iter(lambda: text.readline(MAX_LINE), ""), text, name)
+    except (EOFError, zlib.error) as error:
+        yield BadRecord(f"{name} is cut off or damaged, and the rest of it is lost: {error}", "")
+    except gzip.BadGzipFile as error:
+        raise ValueError(f"{name} is not a sound gzip file: {error}") from None
+
+
+def _read_text(lines: Iterator[str], text: IO[str], name: str) -> Records:
+    blank = 0
+    for first in lines:
+        if first.strip():
+            break
+        blank += 1
+    else:
+        return
+    if "\0" in first:
+        raise ValueError(f"{name} is not UTF-8 text: save it as UTF-8")
+    format_, start, rest = format_of(name), first.lstrip()[0], chain([first], lines)
+    is_lines = format_ in ("jsonl", "ndjson")
+    if format_ in ("rq", "sparql"):
+        yield from _read_queries(rest)
+    elif format_ in ("csv", "tsv"):
+        yield from read_table(rest, name)
+    elif start == "[" and (not is_lines or re.match(r"\s*\[\s*(\{|$)", first)) or (format_ == "json" and _is_document(first)):
+        yield from _read_document(first + text.read(), name)
+    elif is_lines or format_ == "json" or start == "{" or (start == '"' and QUERY_START.match(first.lstrip()[1:])):
+        for number, line in enumerate(rest, blank + 1):
+            if len(line) == MAX_LINE:
+                while (tail := next(lines, "\n")) and not tail.endswith(("\n", "\r")):
+                    pass
+                yield BadRecord(f"line {number} is longer than {MAX_LINE} characters", line[:200])
+            elif not line.isspace():
+                yield parse_line(line, f"line {number}")
+    elif QUERY_START.match(first):
+        yield from _read_queries(rest)
+    else:
+        yield from read_table(rest, name)
+
+
+def parse_line(line: str | bytes, where: str) -> Record | BadRecord:
+    try:
+        value = orjson.loads(line)
+    except orjson.JSONDecodeError as error:
+        text = _printable(line if isinstance(line, str) else line.decode(errors="surrogateescape")).rstrip("\r\n")
+        return BadRecord(f"{where} is not {'UTF-8' if 'UTF-8' in error.msg else f'JSON: {error.msg}'}", text)
+    return value if type(value) is dict else _as_record(value, where)
+
+
+def _printable(text: str) -> str:
+    return NOT_UTF8.sub("\ufffd", text)
+
+
+def _as_record(value: Any, where: str) -> Record | BadRecord:
+    if isinstance(value, dict | str):
+        return value if isinstance(value, dict) else {"sparql": value}
+    return BadRecord(f"{where} is neither an object nor a query's text", orjson.dumps(value).decode())
+
+
+def _is_document(first_line: str) -> bool:
+    """Many .json files are JSON Lines: their first line is a whole record."""
+    record = parse_line(first_line, "")
+    return isinstance(record, BadRecord) or find_columns(tuple(record)).sparql is None
+
+
+def _read_document(text: str, name: str) -> Records:
+    try:
+        value = orjson.loads(text)
+    except orjson.JSONDecodeError as error:
+        raise ValueError(f"{name} is not JSON: {error}") from None
+    if isinstance(value, dict) and find_columns(tuple(value)).sparql is None:
+        lists = [item for item in value.values() if isinstance(item, list) and all(isinstance(x, dict) for x in item[:1])]
+        if len(lists) != 1:
+            raise ValueError(f"{name} holds neither a list of records nor a record with a `sparql` field")
+        value = lists[0]
+    for number, item in enumerate(value if isinstance(value, list) else [value], 1):
+        yield _as_record(item, f"item {number}")
+
+
+def _read_queries(lines: Iterator[str]) -> Records:
+    """One query, or one on each line."""
+    head = list(islice(lines, TITLE_ROWS))
+    filled = [line for line in head if line.strip() and not line.lstrip().startswith("#")]
+    if len(filled) > 1 and all(WHOLE_QUERY.match(line.lstrip()) for line in filled[:2]):
+        texts: Iterable[str] = (line for line in chain(head, lines) if line.strip() and not line.lstrip().startswith("#"))
+    else:
+        texts = ["".join(chain(head, lines)).replace("\r\n", "\n")]
+    for text in texts:
+        yield BadRecord("the query is not UTF-8", _printable(text)) if NOT_UTF8.search(text) else {"sparql": text.strip()}
+
+
+def read_table(lines: Iterator[str], name: str) -> Records:
+    """CSV or TSV. The header is the first row that names a query column, and it shows the delimiter."""
+    csv.field_size_limit(MAX_LINE)
+    for skipped, line in enumerate(islice(lines, TITLE_ROWS), 1):
+        splits = [(next(csv.reader([line], delimiter=d, skipinitialspace=True), []), d) for d in DELIMITERS]
+        header, delimiter = max(splits, key=lambda split: (bool(find_columns(tuple(split[0])).sparql), len(split[0])))
+        if find_columns(tuple(header)).sparql:
+            yield from _read_rows(lines, [cell.strip() for cell in header], delimiter, skipped, name)
+            return
+    raise ValueError(f"{name} has no header with a column `sparql`, `query` or `sparql_query`")
+
+
+def _read_rows(lines: Iterator[str], header: list[str], delimiter: str, skipped: int, name: str) -> Records:
+    while not header[-1]:
+        header.pop()
+    if repeated := [column for column in header if column and header.count(column) > 1]:
+        raise ValueError(f"{name} has two columns named `{repeated[0]}`")
+    # With one column there is no delimiter, and a query's own commas need no quotes.
+    rows = csv.reader(lines, delimiter=delimiter if len(header) > 1 else "\0", strict=True, skipinitialspace=True)
+    while True:
+        start = skipped + rows.line_num + 1
+        try:
+            row = next(rows)
+        except StopIteration:
+            return
+        except csv.Error as error:
+            yield BadRecord(f"lines {start} to {skipped + rows.line_num} are not a row, check their quotes: {error}", "")
+            continue
+        text = delimiter.join(row)
+        if not text.strip(DELIMITERS + " "):
+            continue
+        if NOT_UTF8.search(text):
+            yield BadRecord(f"line {start} is not UTF-8: save the file as UTF-8", _printable(text))
+        elif any(cell.strip() for cell in row[len(header) :]):
+            yield BadRecord(f"line {start} has {len(row)} cells, but the header has {len(header)}", text)
+        else:
+            cells = zip(header, chain(row, [""] * len(header)))
+            yield {column or f"column_{at}": cell.strip() for at, (column, cell) in enumerate(cells, 1) if column or cell}
+
+
+def _read_parquet(stream: IO[bytes], name: str) -> Records:
+    import pyarrow.parquet  # slow to import
+
+    try:
+        for batch in pyarrow.parquet.ParquetFile(stream).iter_batches(4096):
+            yield from batch.to_pylist(maps_as_pydicts="lossy")
+    except pyarrow.ArrowException as error:
+        raise ValueError(f"{name} is not a sound Parquet file: {error}") from None

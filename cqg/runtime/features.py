@@ -1,0 +1,104 @@
+"""A shape as the model's input: the relation features of the paper's Table 2, as ids."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+
+from cqg import _core
+from cqg.graph import Relation, Shape
+from cqg.graph.shape import type_words
+from cqg.wording import english
+from cqg.wording.lexicon import RELATIONS_KEPT, label_words
+from cqg.wording.operators import directed, holds_time
+from cqg.wording.template import Tokens
+
+SPECIAL_WORDS = ["<pad>", "<unk>", "<s>", "</s>"]  # as in csrc/pack.h
+PADDING, UNKNOWN, START, END = range(4)
+DELIMITER = START  # between the names of a relation's parts
+ABSENT = "<none>"
+FEATURES = ("role", "kind", "forward", "backward", "parent type", "node type", "depth")
+NAME_WORDS = 5  # of each name
+NAME_FIELDS = 4  # parent type, predicate from parent to child, predicate from child to parent, node type
+LABEL_PARTS = ("label", "class", "inflected", "inverse", "node type", "parent type")
+TAGS = 1 + len(LABEL_PARTS) * 8
+
+
+@dataclass
+class Vocabulary:
+    words: list[str]  # the first `writable` are those that the decoder can write without copying
+    writable: int
+    symbols: list[str]  # operators, kinds, predicates and types
+    casing: dict[str, str]  # for words that are not written in lower case
+
+    def __post_init__(self) -> None:
+        self.word_ids = {word: index for index, word in enumerate(self.words)}
+        self.symbol_ids = {symbol: index for index, symbol in enumerate(self.symbols)}
+
+
+def role_of(relation: Relation) -> str:
+    if not relation.labels:
+        return f"role {directed(relation)} {relation.kind}{' inverted' * (relation.inverted and relation.operator == 'count')}"
+    form = "class" if relation.kind == "class" else english.analyze(relation.labels[0])[0]
+    return f"role {relation.operator}{'|' * (len(relation.labels) - 1)} {form}{' inverted' * relation.inverted}"
+
+
+def symbols_of(relation: Relation, use_inverse: bool) -> list[str]:
+    """One symbol for each of FEATURES but the depth."""
+    kind = relation.kind or ("mediator" if relation.is_mediator else "time" if holds_time(relation) else "variable")
+    written = f"{relation.predicate} {relation.labels[0]}" if relation.labels and relation.kind != "class" else ABSENT
+    inverse = f"{relation.inverse} {relation.inverse_label}" if relation.inverse and use_inverse else ABSENT
+    forward, backward = (inverse, written) if relation.inverted else (written, inverse)
+    node_type = f"{relation.kind} {relation.words.lower()}" if relation.words else relation.node_type
+    return [role_of(relation), f"kind {kind}", forward, backward, relation.parent_type or ABSENT, node_type or ABSENT]
+
+
+def names_of(relation: Relation, use_inverse: bool) -> list[Sequence[str]]:
+    """One list of words for each of NAME_FIELDS."""
+    own = () if relation.words else label_words(relation)
+    inverse = english.analyze(relation.inverse_label)[1] if relation.inverse_label and use_inverse else ()
+    node = label_words(relation) if relation.words else type_words(relation.node_type).lower().split()
+    return [type_words(relation.parent_type).lower().split(), *((inverse, own) if relation.inverted else (own, inverse)), node]
+
+
+class Featurizer:
+    """`copy` says what the decoder copies from: "labels", "sub_questions" or "nothing"."""
+
+    def __init__(self, vocabulary: Vocabulary, copy: str, use_inverse: bool) -> None:
+        self.vocabulary = vocabulary
+        self.copy = copy
+        self.use_inverse = use_inverse
+        self._features = lru_cache(RELATIONS_KEPT)(self._make_features)
+
+    def tree(self, shape: Shape, relations: list[Relation], sub_questions: Sequence[Tokens] = ()) -> _core.Tree:
+        passages = [[self._word(t, 1) if isinstance(t, str) else _core.Word("", START, 1) for t in q] for q in sub_questions]
+        rows = list(map(self._features, relations))
+        return _core.Tree([row[0] for row in shape], [row[4] for row in shape], rows, passages, self.copy == "labels")
+
+    def _word(self, word: str, tag: int) -> _core.Word:
+        return _core.Word(word, self.vocabulary.word_ids.get(word, UNKNOWN), tag)
+
+    def _tagged(self, words: Sequence[str], part: str) -> list[_core.Word]:
+        """A tag gives the part and the place in it, so that even unknown words can be copied in order."""
+        base = 1 + 8 * LABEL_PARTS.index(part)
+        return [self._word(word, base + min(at, 3) + 4 * (at == len(words) - 1)) for at, word in enumerate(words)]
+
+    def _make_features(self, relation: Relation) -> _core.Features:
+        ids = [self.vocabulary.symbol_ids.get(symbol, UNKNOWN) for symbol in symbols_of(relation, self.use_inverse)]
+        parent, forward, backward, node = fields = names_of(relation, self.use_inverse)
+        names = [id_ for name in fields for id_ in (*(self.vocabulary.word_ids.get(w, UNKNOWN) for w in name[:NAME_WORDS]), DELIMITER)]
+        label = label_words(relation)
+        related = self._tagged(inflections(relation), "inflected") + self._tagged(forward if relation.inverted else backward, "inverse")
+        if not relation.kind and not relation.is_mediator and not relation.node_type.startswith("type."):
+            related += self._tagged(node, "node type")
+        own = self._tagged(label, "class" if relation.words else "label")
+        return _core.Features(ids, names, own, related + self._tagged(parent, "parent type"))
+
+
+def inflections(relation: Relation) -> list[str]:
+    """The label's inflected word in its other form: a noun's other number, a verb's base."""
+    label = label_words(relation)
+    form = "noun" if relation.words or not label else english.analyze(relation.labels[0])[0]
+    if not label or form == "state":
+        return []
+    word = label[english.head(label) if form == "noun" else 0]
+    return sorted({english.singular(word), english.plural(word) if form == "noun" else word} - {word})

@@ -1,0 +1,127 @@
+"""The Generator: SPARQL in, questions out."""
+
+import os
+import random
+import threading
+from collections import OrderedDict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import lru_cache
+from itertools import islice
+from pathlib import Path
+
+from cqg.graph import Names, QueryError, Schema, Shape, ShapeReader, Slot
+from cqg.records import BadRecord, Record, RecordError, fields, read_names
+from cqg.runtime.bundle import Bundle
+from cqg.runtime.result import Result
+from cqg.runtime.sessions import load_model
+from cqg.runtime.sub_questions import SubQuestionIndex, read_simple_questions
+from cqg.runtime.writer import Request, Wording, Writer
+from cqg.wording.placeholders import to_template
+from cqg.wording.template import Tokens
+
+CHUNK = 8192  # records read before their new shapes are decoded together
+MAX_QUESTIONS = 100
+MAX_PARSES_KEPT = 20_000
+MAX_DEFAULT_THREADS = 4  # beyond them, the Python around the model is the limit
+MAX_SUB_QUESTION = 500  # characters
+
+
+class Generator:
+    """Writes questions for SPARQL queries. docs/python.md describes each option."""
+
+    def __init__(
+        self,
+        *,
+        bundle: str | Path | None = None,
+        device: str = "auto",
+        threads: int | None = None,
+        cache: int = 50_000,
+        names: Names | str | Path | None = None,
+        schema: Schema | str | Path | None = None,
+        simple_questions: str | Path | None = None,
+    ) -> None:
+        if cache < 0 or (threads is not None and threads < 1):
+            raise ValueError("`cache` cannot be negative" if cache < 0 else "`threads` must be at least 1")
+        opened = Bundle.open(bundle)
+        self._assets = assets = opened.assets
+        if schema is not None:
+            assets.schema = assets.schema.extended(schema if isinstance(schema, Schema) else Schema.load(schema))
+        names = read_names(names) if isinstance(names, str | os.PathLike) else names
+        self.reader = ShapeReader(assets.schema, names, min(cache, MAX_PARSES_KEPT))
+        model = load_model(opened.folder, device)
+        self.device = model.device
+        self.threads = threads or min(os.cpu_count() or 1, MAX_DEFAULT_THREADS)
+        self.writer = Writer(assets, model, self.reader)
+        self.cache_hits = 0
+        self._capacity = cache
+        self._cache: OrderedDict[tuple[Shape, tuple[Tokens, ...], int], Wording] = OrderedDict()
+        self._lock = threading.Lock()
+        if simple_questions is not None and assets.copy != "sub_questions":
+            raise ValueError("this bundle reads no simple questions: that takes a CoGSub2Q or CoGSub^m2Q model")
+        self._index = SubQuestionIndex(read_simple_questions(simple_questions, self.reader) if simple_questions else ())
+        self._retrieve = lru_cache(cache)(self._pseudo_sub_questions)
+
+    def generate(self, records: Iterable[Record | str | BadRecord], n: int = 1) -> list[Result]:
+        """One result for each record, in order. A bad record gets a result with an `error`."""
+        return list(self.stream(records, n))
+
+    def stream(self, records: Iterable[Record | str | BadRecord], n: int = 1) -> Iterator[Result]:
+        """Like `generate`, for more records than fit in memory."""
+        if isinstance(records, str | Mapping):
+            raise TypeError("`records` is a list of records: put a single one in brackets")
+        if not 1 <= n <= MAX_QUESTIONS:
+            raise ValueError(f"`n` must be from 1 to {MAX_QUESTIONS}, not {n}")
+        remaining = iter(records)
+        while chunk := list(islice(remaining, CHUNK)):
+            yield from self._generate_chunk(chunk, n)
+
+    def _generate_chunk(self, records: Sequence[Record | str | BadRecord], n: int) -> list[Result]:
+        results: list[Result] = []
+        requests: list[Request] = []
+        places: dict[Request, int] = {}
+        waiting: list[tuple[int, int, list[Slot]]] = []
+        read, cached, copies = self.reader.read, self._cache.get, self._assets.copy == "sub_questions"
+        for record in records:
+            try:
+                if type(record) is BadRecord:
+                    raise RecordError(record.error)
+                shape, slots = read(*fields.query_and_names(record))  # type: ignore[arg-type]
+                key = shape, self._sub_questions(record, shape, slots) if copies else (), n
+            except (QueryError, RecordError) as error:
+                results.append(Result(None, error=str(error)))
+                continue
+            wording = cached(key)
+            if wording is None:
+                request = Request(*key)
+                place = places.setdefault(request, len(requests)) if self._capacity else len(requests)
+                if place == len(requests):
+                    requests.append(request)
+                waiting.append((len(results), place, slots))
+            results.append(Result(wording, slots))
+        wordings = self._write(requests)
+        for index, place, slots in waiting:
+            results[index] = Result(wordings[place], slots)
+        with self._lock:
+            self.cache_hits += sum([result.error is None for result in results]) - len(requests)
+            self._cache.update(zip(places, wordings))
+            while len(self._cache) > self._capacity:
+                self._cache.popitem(last=False)
+        return results
+
+    def _write(self, requests: list[Request]) -> list[Wording]:
+        if self.threads == 1 or len(requests) < 32:
+            return self.writer.write(requests)
+        with ThreadPoolExecutor(self.threads) as pool:
+            return self.writer.write(requests, pool.map)
+
+    def _sub_questions(self, record: Record | str | BadRecord, shape: Shape, slots: list[Slot]) -> tuple[Tokens, ...]:
+        own = fields.field(record, "sub_question") if isinstance(record, Mapping) else None
+        if not own:
+            return self._retrieve(shape)
+        if not isinstance(own, str) or len(own) > MAX_SUB_QUESTION or not own.isprintable():
+            raise RecordError(f"`sub_question` is not one line of at most {MAX_SUB_QUESTION} characters")
+        return (to_template(own, [slot.text for slot in slots]),)
+
+    def _pseudo_sub_questions(self, shape: Shape) -> tuple[Tokens, ...]:
+        return tuple(self._index.sample(shape, self._assets.sub_questions, random.Random(repr(shape))))

@@ -1,0 +1,89 @@
+"""Runs the C++ beam search over a model: ONNX sessions in serving, PyTorch during training."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import chain, repeat
+from typing import Any, NamedTuple, Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cqg import _core
+from cqg.graph import Relation, Shape
+from cqg.runtime.assets import Assets
+from cqg.runtime.features import Featurizer
+from cqg.wording.lexicon import RELATIONS_KEPT, Words
+from cqg.wording.template import Tokens
+
+Ids = NDArray[np.int64]
+Weights = NDArray[np.floating]
+WIDTH_STEP = 8
+STATE = ("state", "cell", "coverage")  # a step takes these, and gives each back as "next_" and its name
+SCORES = ("word_shares", "word_weights", "source_shares")
+LIVE = ("owners", "origins", "tokens")
+
+
+class Model(Protocol):
+    batch_size: int
+
+    def decode(self, arrays: dict[str, Ids], search: _core.BeamSearch) -> Weights | None:
+        """Encodes a batch and advances the search to its end. Returns the sub-questions' weights, if it has any."""
+
+
+class Found(NamedTuple):
+    hypotheses: list[tuple[Tokens, float]]  # best first
+    weights: list[float]  # of the sub-questions
+
+
+@dataclass(slots=True)
+class Problem:
+    """One shape, ready for the search."""
+
+    tree: _core.Tree
+    rules: tuple[list[_core.WordSet], list[_core.WordSet]]
+
+
+class Searcher:
+    def __init__(self, assets: Assets) -> None:
+        self.assets = assets
+        self.featurizer = Featurizer(assets.vocabulary, assets.copy, assets.use_inverse)
+        self._spellings = _core.Spellings(assets.vocabulary.words)
+        self._word_set = lru_cache(RELATIONS_KEPT)(self._make_word_set)
+
+    def _make_word_set(self, words: Words) -> _core.WordSet:
+        vocabulary = self.assets.vocabulary
+        ids = {word: vocabulary.word_ids.get(word, vocabulary.writable) for word in words}
+        return _core.WordSet([i for i in ids.values() if i < vocabulary.writable], [w for w, i in ids.items() if i >= vocabulary.writable])
+
+    def problem(self, shape: Shape, relations: list[Relation], sub_questions: Sequence[Tokens] = ()) -> Problem:
+        tree = self.featurizer.tree(shape, relations, sub_questions)
+        if self.assets.lexicon is None:
+            return Problem(tree, ([], []))
+        required, allowed = self.assets.lexicon.rules(shape, relations)
+        return Problem(tree, ([self._word_set(words) for _, words in required], list(map(self._word_set, allowed))))
+
+    def batches(self, problems: Sequence[Problem], size: int) -> Iterator[tuple[list[int], _core.Batch]]:
+        """A tree's padding depends on that tree alone, so its arithmetic is the same in any batch."""
+        groups: dict[tuple[int, int, int], list[int]] = {}
+        for index, problem in enumerate(problems):
+            tree = problem.tree
+            groups.setdefault((len(tree), tree.passage_count, -(-tree.width // WIDTH_STEP) * WIDTH_STEP), []).append(index)
+        for (_, _, width), members in groups.items():
+            for start in range(0, len(members), size):
+                chosen = members[start : start + size]
+                yield chosen, _core.Batch([problems[index].tree for index in chosen], self.assets.vocabulary.writable, width)
+
+    def search(
+        self, model: Model, problems: Sequence[Problem], options: dict[str, Any], map_: Callable[..., Iterable[Any]] = map
+    ) -> list[Found]:
+        """`map_` may spread the batches over threads."""
+
+        def run(work: tuple[list[int], _core.Batch]) -> Iterable[tuple[int, Found]]:
+            chosen, batch = work
+            search = _core.BeamSearch(batch, [problems[index].rules for index in chosen], _core.SearchOptions(**options))
+            weights = model.decode(batch.arrays(), search)
+            return zip(chosen, map(Found, search.results(self._spellings), repeat([]) if weights is None else weights.tolist()))
+
+        found = dict(chain.from_iterable(map_(run, self.batches(problems, model.batch_size))))
+        return [found[index] for index in range(len(problems))]

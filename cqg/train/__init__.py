@@ -1,0 +1,1 @@
+"""Training: python -m cqg.train CONFIG --data DIR --output DIR"""

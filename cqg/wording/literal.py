@@ -1,0 +1,295 @@
+"""The last resort: a plain wording, built from the labels, that says every row of a shape."""
+
+from dataclasses import replace
+
+from cqg.graph import Relation, Shape
+from cqg.graph.query_graph import AGGREGATES, FUNCTIONS, ORDERINGS
+from cqg.graph.shape import children_of, type_words
+from cqg.wording import english
+from cqg.wording.clause import Clause, coordinated, joined
+from cqg.wording.english import LabelForm
+from cqg.wording.operators import directed, holds_time, operator_words
+from cqg.wording.template import QUOTE, Tokens
+
+TEXT_VERBS = {"contains": ("contains",), "starts": ("starts", "with"), "ends": ("ends", "with"),
+              "matches": ("matches", "the", "pattern")}  # fmt: skip
+SUFFIXES = {"if any": ("(", "if", "any", ")"), "+": ("directly", "or", "indirectly"),
+            "*": ("in", "any", "number", "of", "steps")}  # fmt: skip
+DERIVED = (*AGGREGATES.values(), *FUNCTIONS.values())
+VAGUE_TYPES = ("topic", "object", "type")
+Noun = tuple[str, ...]
+
+
+def literal_wording(shape: Shape, relations: list[Relation]) -> Tokens:
+    return _Writer(shape, relations).question()
+
+
+class _Writer:
+    def __init__(self, shape: Shape, relations: list[Relation]) -> None:
+        self.shape, self.relations = shape, relations
+        self.children = children_of(shape)
+        self.nouns_said: set[int] = set()
+
+    def having(self, row: int, *operators: str) -> list[int]:
+        return [child for child in self.children[row] if self.relations[child].operator in operators]
+
+    def question(self) -> Tokens:
+        if asked := self.having(0, "ask"):
+            return self.yes_or_no(asked)
+        (only, *others) = self.children[0]
+        if not others and self.relations[only].operator == "count" and self.relations[only].inverted:
+            main = self.wh_question(only, many=True)
+        else:
+            main = self.wh_question(0, many=False)
+        for row in self.having(0, "limit"):
+            main += (",", "giving", "at most", *self.phrase(row))
+        for row in (self.shape[r][0] for r, relation in enumerate(self.relations) if relation.operator == "also"):
+            suffix = SUFFIXES.get(self.relations[row].operator, ())
+            if self.relations[row].operator == "count":
+                main += (",", "and", "how many", *english.inflect(self.mention(self.shape[row][0]), True), "for", "each")
+            else:
+                main += (",", "and", "what", "is", *self.reference(row), *suffix)
+        return main
+
+    def yes_or_no(self, rows: list[int]) -> Tokens:
+        if len(rows) == 1 and not self.relations[rows[0]].kind:
+            return "is", "there", *self.phrase(rows[0])
+        if len(rows) == 1 and len(clauses := self.clauses(rows[0])) == 1 and not clauses[0].subject:
+            return clauses[0].inverted(self.name(rows[0]))
+        facts = [
+            (*self.name(row), *self.predicates(self.clauses(row))) if self.relations[row].kind else ("there", "is", *self.phrase(row))
+            for row in rows
+        ]
+        return "is", "it", "true", "that", *joined(facts)
+
+    def wh_question(self, row: int, many: bool) -> Tokens:
+        noun, clauses = self.noun(row), self.clauses(row)
+        if not many and (any(clause.noun for clause in clauses) and not self.nouns_said or self.difference(row) or not clauses):
+            return "who" if noun == ("person",) else "what", "is", *self.phrase(row)
+        if many and len(clauses) == 1 and clauses[0].noun and not self.classes(row):
+            return "how many", *english.inflect(clauses[0].noun, True), "does", *clauses[0].owner, "have"
+        if many:
+            opening: Tokens = ("how many", *english.inflect(noun or ("thing",), True))
+        else:
+            opening = ("who",) if noun == ("person",) else ("which", *noun) if noun else ("what",)
+        if not clauses:
+            return *opening, "are", "there"
+        if len(clauses) == 1 and clauses[0].subject:
+            return *opening, *clauses[0].inverted(clauses[0].subject)
+        return *opening, *self.predicates(clauses, many)
+
+    def predicates(self, clauses: list[Clause], many: bool = False) -> Tokens:
+        return coordinated(clauses, [clause.predicate(many) for clause in clauses])
+
+    def relatives(self, clauses: list[Clause], many: bool = False) -> Tokens:
+        if any(clause.subject or clause.is_open for clause in clauses):
+            return coordinated(clauses, [clause.relative(many) for clause in clauses])
+        return ("that", *self.predicates(clauses, many)) if clauses else ()
+
+    def classes(self, row: int) -> list[int]:
+        """The class that serves as the row's noun. An alternative or a negation has no noun."""
+        relation = self.relations[row]
+        if relation.kind or relation.operator in ("or", "not") or self.shape[row][5] >= 0:
+            return []
+        return [child for child in self.children[row] if self.relations[child].kind == "class"][:1]
+
+    def noun(self, row: int) -> Noun:
+        for child in self.classes(row):
+            self.nouns_said.add(child)
+            return tuple(english.tokenize(self.relations[child].words))
+        types = [self.relations[child].parent_type for child in self.children[row]] + [self.relations[row].node_type]
+        nouns = [type_words(type_) for type_ in types if type_ and not type_.startswith("type.")]
+        return next((tuple(english.tokenize(noun)) for noun in nouns if noun not in VAGUE_TYPES), ())
+
+    def label(self, row: int) -> tuple[LabelForm, Noun, bool]:
+        """The form and words of a row's label, and whether the parent is their object."""
+        relation = self.relations[row]
+        if not relation.labels:
+            return "noun", (relation.operator,), relation.inverted
+        if relation.inverted and relation.inverse_label and self.relations[self.shape[row][0]].is_mediator:
+            return *english.analyze(relation.inverse_label), False
+        forms, words = zip(*map(english.analyze, relation.labels))
+        if len(set(forms)) > 1:
+            return "state", ("linked", "as", *map(str, joined(list(words), "or")), "to"), relation.inverted
+        if forms[0] == "noun":
+            words = tuple(english.inflect(noun, False) for noun in words)
+        elif forms[0] == "verb" and len(words) > 1:
+            return "state", ("something", "that", *map(str, joined(list(words), "or"))), relation.inverted
+        return forms[0], tuple(map(str, joined(list(words), "or"))), relation.inverted
+
+    def mention(self, row: int) -> Noun:
+        """A noun by which to come back to a row."""
+        if self.relations[row].labels or self.relations[row].operator in DERIVED:
+            form, words, is_object = self.label(row)
+            if form == "noun" and not is_object and not self.classes(row):
+                return words
+        for child in self.children[row]:
+            if self.relations[child].labels and (found := self.label(child))[::2] == ("noun", True) and not self.classes(row):
+                return found[1]
+        return self.noun(row) or ("one",)
+
+    def reference(self, row: int) -> Tokens:
+        if row == 0:
+            return ("it",)
+        owned = self.shape[row][0] == 0 and self.relations[row].labels and self.label(row)[::2] == ("noun", False)
+        return "its" if owned else "that", *self.mention(row)
+
+    def name(self, row: int) -> Tokens:
+        relation, slot = self.relations[row], self.shape[row][4]
+        if slot >= 0:
+            return (QUOTE, slot) if relation.kind == "text" else (slot,)
+        if self.shape[row][5] >= 0:
+            return self.reference(self.shape[row][5])
+        return ("now",) if relation.kind == "now" else tuple(english.tokenize(relation.words))
+
+    def values(self, row: int) -> Tokens:
+        return joined([self.phrase(child) for child in self.having(row, "one of")], "or")
+
+    def is_named(self, row: int) -> bool:
+        return bool(self.relations[row].kind) or self.shape[row][5] >= 0
+
+    def is_simple(self, row: int) -> bool:
+        """Whether the row's phrase ends without a clause."""
+        return len(self.children[row]) == len(self.having(row, "one of", "also")) + len(self.classes(row))
+
+    def difference(self, row: int) -> Tokens:
+        sides = [c for operator in ("minuend", "subtrahend") for c in self.having(row, operator) if self.relations[c].inverted]
+        return joined([self.phrase(side) for side in sides], "minus") if len(sides) == 2 else ()
+
+    def phrase(self, row: int) -> Tokens:
+        """The row's node as a noun phrase."""
+        noun, clauses = self.noun(row), self.clauses(row)
+        if self.is_named(row):
+            return (*self.name(row), "(", "which", *self.predicates(clauses), ")") if clauses else self.name(row)
+        if difference := self.difference(row):
+            return *difference, *self.relatives(clauses)
+        if quantity := self.quantity(row):
+            return *quantity, *english.inflect(noun or ("thing",), True), *self.relatives(clauses, many=True)
+        if self.having(row, "one of") and len(clauses) == 1 and not self.classes(row):
+            return self.values(row)
+        owned = [clause for clause in clauses if clause.noun and (len(clauses) == 1 or not clause.is_open)]
+        if owned and not self.classes(row):
+            return *owned[0].rest, *self.relatives([clause for clause in clauses if clause is not owned[0]])
+        noun = noun or (("date",) if holds_time(self.relations[row]) else ())
+        return *(("a", *noun) if noun else ("something",)), *self.relatives(clauses)
+
+    def quantity(self, row: int) -> Tokens:
+        """How many of the row's node there are in each group: "more than 3", "the most"."""
+        parts: list[Tokens] = []
+        for count in (child for child in self.having(row, "count") if not self.relations[child].inverted):
+            for test in self.children[count]:
+                operator = self.relations[test].operator
+                if operator in ("max", "min"):
+                    parts.append(("the", *self.name(test), "most" if operator == "max" else "fewest"))
+                elif operator in (*ORDERINGS, "within", "="):
+                    parts.append(self.comparison(test) if operator != "=" else ("exactly", *self.phrase(test)))
+                elif operator != "also":
+                    return "a", "number", *self.relatives(self.clauses(count)), ",", "of"
+        return joined(parts)
+
+    def comparison(self, row: int) -> Tokens:
+        relation = self.relations[row]
+        words = operator_words(relation, self.relations[self.shape[row][0]])[:1]
+        if relation.operator in ("within", "during") and not words:
+            words = ("in",) if relation.kind == "year" else ("on",) if relation.kind == "date" else ("equal", "to")
+        return *words, *(("than",) if words[0] in ("less", "more") else ()), *self.phrase(row)
+
+    def superlative(self, row: int) -> Tokens:
+        word = operator_words(self.relations[row], self.relations[self.shape[row][0]])[0]
+        return *(("one", "of") if self.relations[row].kind == "count" else ()), "the", *self.name(row), word
+
+    def clauses(self, row: int) -> list[Clause]:
+        said = set(self.classes(row) + self.having(row, "also", "limit", "one of"))
+        said.update(child for child in self.having(row, "count") if not self.relations[child].inverted)
+        if len([child for child in self.having(row, "minuend", "subtrahend") if self.relations[child].inverted]) == 2:
+            said.update(self.having(row, "minuend", "subtrahend"))
+        rest = [child for child in self.children[row] if child not in said]
+        # Asking for a plain attribute says that there is one.
+        asked = [c for c in rest if row == 0 and self.children[c] == self.having(c, "also") != [] and self.reference(c)[0] == "its"]
+        clauses = [self.clause(child) for child in rest if child not in asked or not (self.classes(row) or rest != asked)]
+        return clauses + ([Clause("is", self.values(row))] if self.having(row, "one of") else [])
+
+    def clause(self, row: int) -> Clause:
+        relation = self.relations[row]
+        operator = directed(relation)
+        if relation.kind == "class":
+            return Clause("is", ("a", *self.name(row)))
+        if relation.labels or operator in DERIVED:
+            return self.relation_clause(row)
+        if operator in ("either", "not"):
+            return self.nested_clause(row)
+        if operator in ("max", "min"):
+            return Clause("is", self.superlative(row))
+        if operator in ("minuend", "subtrahend"):
+            return self.difference_clause(row)
+        is_open = not self.is_simple(row)
+        if operator == "during":
+            return Clause("is", ("current",)) if relation.kind == "now" else Clause("was", ("current", *self.comparison(row)))
+        if operator in TEXT_VERBS:
+            verb, *rest = TEXT_VERBS[operator]
+            return Clause(verb, tuple(rest), self.phrase(row)) if relation.inverted else Clause(verb, (*rest, *self.phrase(row)), is_open=is_open)
+        if operator in ("=", "!=", "one of"):
+            return Clause("is", (*(("not",) if operator == "!=" else ()), *self.phrase(row)), is_open=is_open)
+        return Clause("is", self.comparison(row), is_open=is_open)
+
+    def nested_clause(self, row: int) -> Clause:
+        if self.relations[row].operator == "either":
+            branches = [self.predicates(self.clauses(branch)) for branch in self.children[row]]
+            comma = (",",) if any("and" in branch or "that" in branch for branch in branches) else ()
+            return Clause("either", joined([(*branch, *comma) for branch in branches[:-1]] + branches[-1:], "or"), is_open=True)
+        clauses = self.clauses(row)
+        if len(clauses) == 1:
+            return clauses[0].negated()
+        return Clause("is", ("not", "something", *self.relatives(clauses)), is_open=True)
+
+    def difference_clause(self, row: int) -> Clause:
+        """One side of a subtraction, reached from the other side or from the result."""
+        is_minuend = self.relations[row].operator == "minuend"
+        if self.relations[row].inverted:
+            return Clause("is", ("obtained", "by", "subtracting", *(("from",) if is_minuend else ()), *self.phrase(row)), is_open=True)
+        (other,) = self.having(row, "minuend", "subtrahend")
+        self.children[row] = [child for child in self.children[row] if child != other]
+        tests = self.clauses(row)
+        amount = tests[0].rest if len(tests) == 1 and tests[0].verb == "is" else ("an", "amount", *self.relatives(tests))
+        self.children[row].append(other)
+        verb = ("exceeds",) if is_minuend else ("falls", "short", "of")
+        return Clause(verb[0], (*verb[1:], *self.phrase(other), "by", *amount), is_open=True)
+
+    def relation_clause(self, row: int) -> Clause:
+        form, words, is_object = self.label(row)
+        suffix, is_open = SUFFIXES.get(self.relations[row].operator, ()), not self.is_simple(row)
+        if form == "noun" and not is_object:
+            clause = self.attribute_clause(row, words)
+            return replace(clause, rest=clause.rest + suffix)
+        other = self.phrase(row)
+        if form == "noun" and not self.relations[row].labels and other[0] == "the":
+            words = ("number", "of") if words == ("count",) else words
+            return Clause("is", ("the", *words, *other[1:]), is_open=is_open, noun=words, owner=other)
+        if form == "noun":
+            return Clause("is", ("the", *words, "of", *other, *suffix), is_open=is_open, noun=() if suffix else words, owner=other)
+        verb, rest = (words[0], words[1:]) if form == "verb" else ("is", words)
+        if is_object:
+            return Clause(verb, (*rest, *suffix), other)
+        return Clause(verb, (*rest, *other, *suffix), is_open=is_open)
+
+    def attribute_clause(self, row: int, noun: Noun) -> Clause:
+        """The parent has this row as its `noun`."""
+        relation, children = self.relations[row], self.children[row]
+        if self.is_named(row) or (children and children == self.having(row, "one of")):
+            if relation.kind in ("number", "date", "year") and not children:
+                return Clause("has", ("a", *noun, "in" if relation.kind == "year" else "of", *self.name(row)))
+            return Clause("has", (*self.phrase(row), "as", "its", *noun))
+        only = self.relations[children[0]] if len(children) == 1 else None
+        if only and not only.labels and only.operator in DERIVED and only.operator != "count" and not only.inverted:
+            return self.attribute_clause(children[0], (only.operator, *noun))
+        own_noun = self.noun(row) if self.classes(row) else ()
+        clauses = ([Clause("is", ("a", *own_noun))] if own_noun not in ((), noun) else []) + self.clauses(row)
+        if quantity := self.quantity(row):
+            return Clause("has", (*quantity, *english.inflect(noun, True), *self.relatives(clauses, True)), is_open=bool(clauses))
+        if only and only.operator in ("max", "min"):
+            return Clause("has", (*self.superlative(children[0]), *english.inflect(noun, only.kind == "count")))
+        if children and children == self.having(row, *ORDERINGS, "within"):
+            tests = joined([clause.rest for clause in clauses])
+            link = ("of",) if tests[0] in ("more", "less", "at least", "at most") else ()
+            return Clause("has", ("a", *noun, *link, *tests), is_open=any(clause.is_open for clause in clauses))
+        return Clause("has", ("a", *noun, *self.relatives(clauses)), is_open=bool(clauses))

@@ -1,0 +1,62 @@
+"""The words that say each operator. In each list the first is the literal wording's."""
+
+from cqg.graph import Relation
+from cqg.graph.idioms import MIRRORED
+from cqg.graph.values import TIME_KINDS
+from cqg.wording.english import AUXILIARIES, TIME_LABEL
+
+
+def _words(**lists: str) -> dict[str, tuple[str, ...]]:
+    names = {"lt": "<", "le": "<=", "gt": ">", "ge": ">=", "ne": "!=", "one_of": "one of"}
+    return {names.get(name, name): tuple(w.replace("_", " ") for w in text.split()) for name, text in lists.items()}
+
+
+ANY = _words(count="how_many", ne="other_than besides except", one_of="or", now="currently current now present today")
+NUMBER = ANY | _words(
+    lt="less fewer lower smaller under below shorter",
+    le="at_most no_more_than less_than_or_equal_to",
+    gt="more greater higher larger bigger over above longer exceeding exceeds",
+    ge="at_least no_less_than no_fewer_than greater_than_or_equal_to",
+    max="largest biggest highest greatest most longest tallest maximum",
+    min="smallest lowest least fewest shortest minimum",
+    within="between",
+)
+TIME = ANY | _words(
+    lt="before prior earlier",
+    le="no_later_than on_or_before in_or_before",
+    gt="after later",
+    ge="no_earlier_than on_or_after in_or_after",
+    max="latest last most_recent most_recently newest youngest",
+    min="earliest first oldest",
+    within="between",
+)
+# A question holds one of these only where its query has the operator, or a label has the word.
+RESERVED = frozenset(word for table in (NUMBER, TIME) for words in table.values() for word in words) | frozenset(
+    ("not", "no", "never", "without", "only", "since", "until", "many", "number", "recent", "recently", "former", "formerly",
+     "next", "previous", "top", "best", "second", "third", "once", "still", "all", "same", "other", "isn't", "doesn't")
+)  # fmt: skip
+YES_OR_NO = AUXILIARIES
+
+
+def directed(relation: Relation) -> str:
+    """The operator as read from parent to child."""
+    return MIRRORED.get(relation.operator, relation.operator) if relation.inverted else relation.operator
+
+
+def holds_time(relation: Relation) -> bool:
+    """Whether a row's node is a point in time."""
+    if relation.kind:
+        return relation.kind in TIME_KINDS
+    if relation.node_type.startswith("type.") or relation.inverted:
+        return relation.node_type == "type.datetime"
+    return relation.operator == "year" or any(TIME_LABEL.search(label) for label in relation.labels)
+
+
+def operator_words(relation: Relation, parent: Relation) -> tuple[str, ...]:
+    """The words of which one must say this row's operator; none if it needs no word."""
+    if relation.kind == "now" and relation.operator == "during":
+        return ANY["now"]
+    if relation.operator in ("within", "during"):
+        return TIME["within"] if relation.kind in ("range", "dates") else ()
+    is_time = holds_time(relation) or (holds_time(parent) and relation.kind != "text")
+    return (TIME if is_time else NUMBER).get(directed(relation), ())
