@@ -1,1 +1,1 @@
-"""Apache Beam jobs."""
+"""cqg on Apache Beam. It needs the extra `beam`."""

@@ -27,7 +27,13 @@ class Features:
 
 class Tree:
     def __init__(
-        self, parents: list[int], slots: list[int], rows: list[Features], passages: list[list[Word]], copy_labels: bool, /
+        self,
+        parents: list[int],
+        slots: list[int],
+        rows: list[Features],
+        passages: list[list[Word]],
+        copy_labels: bool,
+        /,
     ) -> None: ...
     def __len__(self) -> int: ...
     @property
@@ -68,7 +74,9 @@ class BeamSearch:
         """`rules` holds each tree's required and allowed words."""
     def live(self) -> tuple[NDArray[np.int64], NDArray[np.int64], NDArray[np.int64]]:
         """For each live hypothesis: its tree, its row in the step before, and its last token."""
-    def advance(self, words: NDArray[np.float32], weights: NDArray[np.float32], sources: NDArray[np.float32], /) -> None:
+    def advance(
+        self, words: NDArray[np.float32], weights: NDArray[np.float32], sources: NDArray[np.float32], /
+    ) -> None:
         """Extends the live hypotheses by one token, without the GIL."""
     def advance_top(self, tokens: NDArray[np.int64], probabilities: NDArray[np.floating], /) -> None:
         """The same, from each hypothesis's likeliest tokens alone."""

@@ -14,9 +14,17 @@ from cqg.runtime.rows import Options, make_rows
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("input", metavar="INPUT", help="JSON Lines, JSON, CSV, TSV, Parquet or .rq, gzipped or not; - for standard input")
-    parser.add_argument("-o", "--output", default="-", help="JSON Lines, unless the extension says otherwise (default: standard output)")
-    parser.add_argument("--errors", metavar="FILE", help="for the records without a question (default: OUTPUT.errors.jsonl)")
+    parser.add_argument(
+        "input",
+        metavar="INPUT",
+        help="JSON Lines, JSON, CSV, TSV, Parquet or .rq, gzipped or not; - for standard input",
+    )
+    parser.add_argument(
+        "-o", "--output", default="-", help="JSON Lines, unless the extension says otherwise (default: standard output)"
+    )
+    parser.add_argument(
+        "--errors", metavar="FILE", help="for the records without a question (default: OUTPUT.errors.jsonl)"
+    )
     Options.add_arguments(parser)
 
 
@@ -34,10 +42,12 @@ def run(arguments: argparse.Namespace) -> int:
         write = stack.enter_context(open_writer(output))
 
         def open_errors() -> Write:
-            return stack.enter_context(open_writer(errors) if errors else stream_writer(sys.stderr.buffer, "jsonl"))
+            return stack.enter_context(open_writer(errors) if errors else stream_writer(sys.stderr.buffer, "-"))
 
         write_errors = open_errors() if arguments.errors else None
-        for chunk in _with_progress(iter(lambda: list(islice(records, CHUNK)), []), show=is_file and sys.stderr.isatty()):
+        for chunk in _with_progress(
+            iter(lambda: list(islice(records, CHUNK)), []), show=is_file and sys.stderr.isatty()
+        ):
             good, bad = make_rows(generator, chunk, options)
             write(good)
             if bad:

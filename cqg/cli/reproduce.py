@@ -10,14 +10,20 @@ from cqg.train.options import add_training_arguments, set_up
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_training_arguments(parser)
     parser.add_argument("--configs", type=Path, default=Path("configs/paper"), help="default: %(default)s")
-    parser.add_argument("--results", type=Path, default=Path("benchmarks/results/paper.json"), help="default: %(default)s")
+    parser.add_argument(
+        "--results", type=Path, default=Path("benchmarks/results/paper.json"), help="default: %(default)s"
+    )
 
 
 def run(arguments: argparse.Namespace) -> int:
     set_up(arguments)
     rows = reproduce(arguments.configs, arguments.data, arguments.output, arguments.device)
     write_json(arguments.results, rows)
-    write_json(arguments.results.with_stem(arguments.results.stem + "_data"), statistics(arguments.configs, arguments.data))
+    write_json(
+        arguments.results.with_stem(arguments.results.stem + "_data"), statistics(arguments.configs, arguments.data)
+    )
     for row in rows:
-        print(f"Table {row['table']}  {row['model']:16} BLEU-4 {row['bleu4']:.2f}  ROUGE-L {row['rouge_l']:.2f}  METEOR {row['meteor']}")
+        print(
+            f"Table {row['table']}  {row['model']:16} BLEU-4 {row['bleu4']:.2f}  ROUGE-L {row['rouge_l']:.2f}  METEOR {row['meteor']}"
+        )
     return 0

@@ -9,15 +9,14 @@ from cqg.graph import Relation, Shape, ShapeReader
 from cqg.graph.shape import SEPARATOR, Row, children_of, type_words
 from cqg.wording import english
 from cqg.wording.english import PREPOSITIONS, VERBS
-from cqg.wording.lexicon import GENERAL, Lexicon, label_words
+from cqg.wording.lexicon import GENERAL, label_words
 from cqg.wording.literal import literal_wording
-from cqg.wording.operators import ANY, RESERVED, holds_time, operator_words
+from cqg.wording.operators import RESERVED, holds_time, operator_words
 from cqg.wording.template import QUOTE, Tokens
 
 Edited = tuple[Shape, Tokens] | None
 Edit = Callable[[Shape, Tokens, list[Relation], random.Random], Edited]
 MAX_ROWS = 7
-PRESENT_FORMS = english.word_set("married dating live lives reside resides own owns owned play plays playing coach coaches")
 
 
 def _rows(relations: list[Relation], *operators: str) -> list[int]:
@@ -44,9 +43,18 @@ def _widen_comparison(shape: Shape, tokens: Tokens, relations: list[Relation], r
             if rng.random() < 0.35:
                 node = "range" if kind == "number" else "dates"
                 return _with_row(shape, row, "within", node, slot), (*tokens[:start], "between", *tokens[at:])
-            words = {"<": ("at most", "on or before", "no later than"), ">": ("at least", "on or after", "in or after")}[operator]
+            words = {
+                "<": ("at most", "on or before", "no later than"),
+                ">": ("at least", "on or after", "in or after"),
+            }[operator]
             word = words[("number", "date", "year").index(kind) if kind != "text" else 0]
-            link = ("of",) if kind == "number" and tokens[start - 1] in label_words(parent) and english.analyze(parent.labels[0])[0] == "noun" else ()
+            link = (
+                ("of",)
+                if kind == "number"
+                and tokens[start - 1] in label_words(parent)
+                and english.analyze(parent.labels[0])[0] == "noun"
+                else ()
+            )
             return _with_row(shape, row, operator + "=", kind, slot), (*tokens[:start], *link, word, *tokens[at:])
     return None
 
@@ -54,7 +62,13 @@ def _widen_comparison(shape: Shape, tokens: Tokens, relations: list[Relation], r
 def _rank_superlative(shape: Shape, tokens: Tokens, relations: list[Relation], rng: random.Random) -> Edited:
     """ "The largest" becomes "the second largest" or "one of the 3 largest"."""
     for row in _rows(relations, "max", "min"):
-        words = set(operator_words(relations[row], relations[shape[row][0]])) - {"most", "first", "least", "maximum", "minimum"}
+        words = set(operator_words(relations[row], relations[shape[row][0]])) - {
+            "most",
+            "first",
+            "least",
+            "maximum",
+            "minimum",
+        }
         for at in range(1, len(tokens)):
             if tokens[at] in words and tokens[at - 1] == "the" and not relations[row].kind:
                 slot, kind = _next_slot(shape), rng.choice(("rank", "count"))
@@ -64,7 +78,15 @@ def _rank_superlative(shape: Shape, tokens: Tokens, relations: list[Relation], r
                 edited = _with_row(shape, row, shape[row][1], kind, slot)
                 if kind == "rank":
                     return edited, (*tokens[:at], slot, *tokens[at:])
-                return edited, (*tokens[: at - 1], "one", "of", "the", slot, *tokens[at : -len(label)], *english.inflect(label, True))
+                return edited, (
+                    *tokens[: at - 1],
+                    "one",
+                    "of",
+                    "the",
+                    slot,
+                    *tokens[at : -len(label)],
+                    *english.inflect(label, True),
+                )
     return None
 
 
@@ -91,34 +113,24 @@ def _offer_alternative(shape: Shape, tokens: Tokens, relations: list[Relation], 
 
 
 def _counted(shape: Shape) -> Shape:
-    rows: list[Row] = [(parent + 1, edge, inverted, node, slot, -1) for parent, edge, inverted, node, slot, _ in shape[1:]]
+    rows: list[Row] = [
+        (parent + 1, edge, inverted, node, slot, -1) for parent, edge, inverted, node, slot, _ in shape[1:]
+    ]
     return shape[0], (0, "count", True, "", -1, -1), *rows
 
 
 def _count_answers(shape: Shape, tokens: Tokens, relations: list[Relation], rng: random.Random) -> Edited:
     """ "Which countries" becomes "how many countries"."""
     noun = tokens[1] if len(tokens) > 2 else 0
-    if _rows(relations, "ask", "count", "max", "min") or tokens[0] not in ("what", "which") or not isinstance(noun, str):
+    if (
+        _rows(relations, "ask", "count", "max", "min")
+        or tokens[0] not in ("what", "which")
+        or not isinstance(noun, str)
+    ):
         return None
     if noun in GENERAL or english.singular(noun) == noun or tokens[2] in ("is", "was", "has"):
         return None
     return _counted(shape), ("how many", *tokens[1:])
-
-
-def with_now(pair: Pair, reader: ShapeReader, lexicon: Lexicon) -> Pair:
-    """People leave "now" to the present tense. Where it is plain what it belongs to, this puts the word in."""
-    shape, tokens, relations = pair.shape, pair.tokens, reader.relations(pair.shape)
-    rows = [row for row, relation in enumerate(relations) if relation.kind == "now"]
-    if len(rows) != 1 or not set(ANY["now"]).isdisjoint(tokens):
-        return pair
-    tenure = shape[rows[0]][0]
-    cues = {cue for row in range(1, len(shape)) if tenure in (row, shape[row][0]) for cue in lexicon.own_cues(relations[row])}
-    if shape[tenure][0] == 0 and tokens[0] == "who" and tokens[1] in ("is", "are") and tokens[2:3] == ("the",):
-        return pair._replace(tokens=(*tokens[:3], "current", *tokens[3:]))
-    for at, token in enumerate(tokens):
-        if token in cues and isinstance(token, str) and token in PRESENT_FORMS and "did" not in tokens[:at] and "was" not in tokens[:at]:
-            return pair._replace(tokens=(*tokens[:at], "currently", *tokens[at:]))
-    return pair
 
 
 EDITS: tuple[Edit, ...] = (_widen_comparison, _rank_superlative, _exclude_entity, _offer_alternative, _count_answers)
@@ -141,19 +153,34 @@ class Labels:
         self.rng = rng
         facts = [reader.schema.facts(key) for key in sorted(reader.schema.predicates.keys() - barred)]
         seen = {label for pair in pairs for relation in reader.relations(pair.shape) for label in relation.labels}
-        labels = sorted({fact.label for fact in facts} | seen | VERBS | {f"{verb} {p}" for verb in VERBS for p in ("for", "to", "in")})
+        labels = sorted(
+            {fact.label for fact in facts}
+            | seen
+            | VERBS
+            | {f"{verb} {p}" for verb in VERBS for p in ("for", "to", "in")}
+        )
         self.by_form: dict[tuple[str, bool], list[str]] = {}
         for label in labels:
-            if re.fullmatch(r"[a-z]{2,}( [a-z]{2,}){0,3}", label) and (RESERVED | GENERAL - PREPOSITIONS).isdisjoint(label.split()):
-                self.by_form.setdefault((english.analyze(label)[0], bool(english.TIME_LABEL.search(label))), []).append(label)
-        self.classes = sorted({w for fact in facts if re.fullmatch(r"[a-z]{3,}( [a-z]{3,})?", w := type_words(fact.domain))})
+            if re.fullmatch(r"[a-z]{2,}( [a-z]{2,}){0,3}", label) and (RESERVED | GENERAL - PREPOSITIONS).isdisjoint(
+                label.split()
+            ):
+                self.by_form.setdefault((english.analyze(label)[0], bool(english.TIME_LABEL.search(label))), []).append(
+                    label
+                )
+        self.classes = sorted(
+            {w for fact in facts if re.fullmatch(r"[a-z]{3,}( [a-z]{3,})?", w := type_words(fact.domain))}
+        )
 
     def pick(self, form: str, is_time: bool = False) -> str:
         pool = self.by_form.get((form, is_time)) or ["date" if is_time else "maker"]
         label = min(self.rng.choice(pool), self.rng.choice(pool), key=len)
         if form == "verb" and self.rng.random() < 0.5:
             return "zz" + label  # there are few verbs, and the model must not know them all
-        return " ".join(english.inflect(tuple(label.split()), False)) if form == "noun" and self.rng.random() < 0.8 else label
+        return (
+            " ".join(english.inflect(tuple(label.split()), False))
+            if form == "noun" and self.rng.random() < 0.8
+            else label
+        )
 
     def pick_class(self) -> str:
         return self.rng.choice(self.classes or ["thing"])
@@ -174,8 +201,16 @@ def relabelled_pairs(pairs: list[Pair], reader: ShapeReader, labels: Labels, cou
         relations = reader.relations(pair.shape)
         spans = [label_words(relation) for relation in relations]
         own = {word for span in spans for word in span}
-        if all(isinstance(t, int) or t in own or t in GENERAL - {"who", "whom", "where", "when", "his", "her"} or t in RESERVED for t in pair.tokens):  # noqa: SIM102
-            if all(not span or _count(pair.tokens, span) == 1 for span in spans) and not any(r.is_mediator for r in relations):
+        if all(
+            isinstance(t, int)
+            or t in own
+            or t in GENERAL - {"who", "whom", "where", "when", "his", "her"}
+            or t in RESERVED
+            for t in pair.tokens
+        ):  # noqa: SIM102
+            if all(not span or _count(pair.tokens, span) == 1 for span in spans) and not any(
+                r.is_mediator for r in relations
+            ):
                 plain.append(pair)
     for pair in labels.rng.choices(plain, k=min(count, 4 * len(plain))):
         shape, tokens = pair.shape, pair.tokens
@@ -221,7 +256,9 @@ def _random_shape(labels: Labels) -> Shape:
         return len(rows) - 1
 
     def relation(parent: int, node: str) -> int:
-        return add(parent, _edge(labels.pick(rng.choices(("noun", "state", "verb"), (6, 2, 2))[0])), node, rng.random() < 0.45)
+        return add(
+            parent, _edge(labels.pick(rng.choices(("noun", "state", "verb"), (6, 2, 2))[0])), node, rng.random() < 0.45
+        )
 
     def attribute(parent: int) -> None:
         kind = rng.choices(("number", "date", "year", "text"), (5, 1, 2, 1))[0]
@@ -248,7 +285,9 @@ def _random_shape(labels: Labels) -> Shape:
 
     if rng.random() < 0.06:
         subject = add(0, "ask", "entity")
-        attribute(subject) if rng.random() < 0.3 else add(subject, _edge(labels.pick(rng.choice(("noun", "state", "verb")))), "entity")
+        attribute(subject) if rng.random() < 0.3 else add(
+            subject, _edge(labels.pick(rng.choice(("noun", "state", "verb")))), "entity"
+        )
     else:
         describe(0, 0)
     return tuple(rows)

@@ -11,6 +11,7 @@ from cqg.data import constructed
 from cqg.data.datasets import Example, read_entity_names, read_examples
 from cqg.data.lexicon import learn_lexicon
 from cqg.data.pairs import Pair, fraction_of, learn_wording_entities, make_pairs
+from cqg.data.repairs import repaired
 from cqg.data.vocabulary import build_vocabulary, common_words
 from cqg.graph import Schema, ShapeReader
 from cqg.graph.shape import predicates_of
@@ -51,6 +52,7 @@ class Corpus:
     assets: Assets
     simple: list[Pair] = field(default_factory=list)  # to draw sub-questions from
     test: list[Pair] = field(default_factory=list)
+    real: int = 0  # how many of `train`, from its start, people wrote
 
 
 def load_schema(config: DataConfig, data: Path) -> Schema:
@@ -74,7 +76,9 @@ def _read_training_examples(config: DataConfig, data: Path) -> tuple[list[Exampl
         dev = list(read_examples(data, config.dev))
         complex_seeds = {e.seed for e in examples if e.source != "webqsp"}
         if shared := sorted(complex_seeds & {example.seed for example in dev}):
-            raise ValueError(f"{len(shared)} seeds of {config.dev} are also in the training data, such as {shared[0]!r}: `cqg split` avoids that")
+            raise ValueError(
+                f"{len(shared)} seeds of {config.dev} are also in the training data, such as {shared[0]!r}: `cqg split` avoids that"
+            )
     else:
         dev = [e for e in examples if e.source == config.train[0] and fraction_of(e.seed) < config.dev_share]
     barred = {example.seed for example in dev}
@@ -107,7 +111,7 @@ def build_corpus(config: DataConfig, data: Path, assets: Assets | None, copy: st
     lexicon = learn_lexicon(pairs, reader, words)
     if assets and assets.lexicon:
         lexicon = assets.lexicon.extended(lexicon)
-    pairs = [constructed.with_now(pair, reader, lexicon) for pair in pairs]
+    pairs = [repaired(pair, reader, lexicon) for pair in pairs]
     faithful, loose = _sort_by_check(pairs, reader, lexicon, skipped)
     if not assets:  # a relation that few people worded soundly is held to its label, like an unknown one
         uses = Counter(entry_key(relation) for pair in faithful for relation in reader.relations(pair.shape))
@@ -119,13 +123,15 @@ def build_corpus(config: DataConfig, data: Path, assets: Assets | None, copy: st
     log.info("faithful pairs: %s, and %d constructed", dict(Counter(p.example.source for p in train)), len(made))
     log.info("others: %s", dict(skipped))
     # They still teach English. The mark, which no query has, keeps the model from copying their faults.
-    train += [pair._replace(shape=(LOOSE_ROOT, *pair.shape[1:])) for pair in loose if pair.example.source != "simplequestions"]
+    train += [
+        pair._replace(shape=(LOOSE_ROOT, *pair.shape[1:])) for pair in loose if pair.example.source != "simplequestions"
+    ]
     real = len(train)
     train += made
 
     vocabulary = assets.vocabulary if assets else build_vocabulary(train, reader, words, use_inverse, real)
     dev_pairs = list(make_pairs(dev, reader, Counter())) or train[:200]
-    return Corpus(train, dev_pairs, Assets(vocabulary, schema, lexicon, copy, use_inverse), simple, tests)
+    return Corpus(train, dev_pairs, Assets(vocabulary, schema, lexicon, copy, use_inverse), simple, tests, real)
 
 
 def _construct(pairs: list[Pair], reader: ShapeReader, lexicon: Lexicon, barred: set[str], each: int) -> list[Pair]:
@@ -150,7 +156,9 @@ def _thinned(pairs: list[Pair], limit: int) -> list[Pair]:
     return kept
 
 
-def _sort_by_check(pairs: list[Pair], reader: ShapeReader, lexicon: Lexicon, faults: Counter[str]) -> tuple[list[Pair], list[Pair]]:
+def _sort_by_check(
+    pairs: list[Pair], reader: ShapeReader, lexicon: Lexicon, faults: Counter[str]
+) -> tuple[list[Pair], list[Pair]]:
     """The pairs that pass the check, and the others. A model that imitates people who drop constraints drops them too."""
     passing: list[Pair] = []
     failing: list[Pair] = []
@@ -158,10 +166,15 @@ def _sort_by_check(pairs: list[Pair], reader: ShapeReader, lexicon: Lexicon, fau
         relations = reader.relations(pair.shape)
         rules = lexicon.rules(pair.shape, relations)
         extra = check.invented(pair.tokens, rules)
-        fault = check.unsaid(pair.tokens, pair.shape, rules) or check.misplaced(pair.tokens, pair.shape, relations, lexicon)
+        fault = check.unsaid(pair.tokens, pair.shape, rules) or check.misplaced(
+            pair.tokens, pair.shape, relations, lexicon
+        )
         if len(extra) > 2 or not RESERVED.isdisjoint(extra):
             fault = fault or "it says more than the query"
-        if pair.tokens[0] in ("name", "list", "give", "tell") or sum(t in WH_WORDS - {"which", "who", "whose", "where", "whom"} for t in pair.tokens) > 2:
+        if (
+            pair.tokens[0] in ("name", "list", "give", "tell")
+            or sum(t in WH_WORDS - {"which", "who", "whose", "where", "whom"} for t in pair.tokens) > 2
+        ):
             fault = fault or "it is not one question"
         (failing if fault else passing).append(pair)
         faults.update([fault] if fault else [])

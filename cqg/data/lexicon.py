@@ -6,16 +6,17 @@ from functools import cache
 import numpy as np
 
 from cqg.data.pairs import Pair
-from cqg.graph import Relation, ShapeReader
+from cqg.graph import Relation, Schema, ShapeReader
 from cqg.graph.shape import type_words
-from cqg.wording.english import singular
+from cqg.wording.english import PARTICIPLES, singular
 from cqg.wording.lexicon import GENERAL, SUPERLATIVES, Lexicon, entry_key, implicit_key, says_nothing
 from cqg.wording.operators import RESERVED
 
 MIN_PAIRS = 8  # a relation seen less often is said by its label
 CUE_SHARE = 0.3  # of a word's uses beside a relation, how many the relation must explain
 TELLING_SHARE = 0.7  # or: of all the word's uses, how many must be beside the relation
-IMPLICIT_SHARE = 0.45  # of a relation's questions, how many may lack any cue before it needs none
+SURE_SHARE = 0.03  # of a relation's questions, how many must have a cue for the check to take it
+IMPLICIT_SHARE = 0.5  # of a relation's questions, how many may lack any cue before it needs none
 RELATED_SEEDS = 3
 ROUNDS = 8
 
@@ -23,7 +24,7 @@ Sentence = tuple[list[str], list[str]]  # sources, and the words that they may e
 
 
 def learn_lexicon(pairs: list[Pair], reader: ShapeReader, words: list[str]) -> Lexicon:
-    usable = (set(words) - RESERVED - GENERAL) | {"where", "when"}
+    usable = (set(words) - RESERVED - GENERAL - _modifiers(reader.schema)) | {"where", "when"}
     relation_of: dict[str, Relation] = {}
     candidates: list[tuple[str, Relation, Relation, list[str]]] = []
     typed: list[Sentence] = []
@@ -36,12 +37,18 @@ def learn_lexicon(pairs: list[Pair], reader: ShapeReader, words: list[str]) -> L
         relation_of |= {entry_key(relation): relation for relation in relations}
         said = sorted(word for word in usable.intersection(pair.tokens) if isinstance(word, str))
         candidates += [(key, link[0], link[1], said) for link in linked if (key := implicit_key(*link))]
-        typed.append((sorted({name for r in relations for name in (r.parent_type, r.node_type, entry_key(r))} | {""}), said))
-        pooled.append((sorted({_pool(r) for r, parent, _ in linked if r.words or not says_nothing(r, parent)} | {""}), said))
+        typed.append(
+            (sorted({name for r in relations for name in (r.parent_type, r.node_type, entry_key(r))} | {""}), said)
+        )
+        pooled.append(
+            (sorted({_pool(r) for r, parent, _ in linked if r.words or not says_nothing(r, parent)} | {""}), said)
+        )
 
     uses = Counter(source for sources, _ in typed for source in sources)
     seeds = [pair.example.seed for pair in pairs]
-    by_pool = _cues(pooled, {_pool(relation): relation for relation in relation_of.values()}, set(reader.schema.mediators), seeds)
+    by_pool, counts = _cues(
+        pooled, {_pool(relation): relation for relation in relation_of.values()}, set(reader.schema.mediators), seeds
+    )
     cues = {key: by_pool.get(_pool(relation_of[key]), []) for key in sorted(relation_of) if uses[key] >= MIN_PAIRS}
     related = _related(typed, uses, seeds)
 
@@ -49,9 +56,54 @@ def learn_lexicon(pairs: list[Pair], reader: ShapeReader, words: list[str]) -> L
     own_cues = cache(lexicon.own_cues)
     seen, lacking = Counter(key for key, *_ in candidates), Counter[str]()
     for key, relation, parent, said in candidates:
-        lacking[key] += own_cues(relation).isdisjoint(said) and not (parent.is_mediator and own_cues(parent).intersection(said))
+        lacking[key] += own_cues(relation).isdisjoint(said) and not (
+            parent.is_mediator and own_cues(parent).intersection(said)
+        )
     implicit = sorted(key for key in seen if lacking[key] >= max(IMPLICIT_SHARE * seen[key], 2 * MIN_PAIRS))
-    return Lexicon(words, cues, implicit, related)
+    beside = Counter((source, word) for sources, said in typed for source in sources for word in said)
+    sure = {
+        key: [word for word in own if _is_sure(relation_of[key], word, counts, beside, uses)]
+        for key, own in cues.items()
+    }
+    related |= {
+        key: sorted({*related.get(key, ()), *(word for word in own if not _is_verb(word))}) for key, own in cues.items()
+    }
+    return Lexicon(words, sure, implicit, related)
+
+
+def _modifiers(schema: Schema) -> set[str]:
+    """Nouns that narrow a type, as in "baseball team". Unless a label has one, it would be a guess."""
+    names = [
+        type_words(type_).split()
+        for type_ in {facts.get("domain", "") for facts in schema.predicates.values()}
+        if type_
+    ]
+    heads = Counter(name[-1] for name in names if name)
+    leading = Counter(word for name in names for word in name[:-1])
+    return {
+        word
+        for word, count in leading.items()
+        if count >= 8 * max(heads[word], 1) and not word.endswith(("al", "ous", "ary", "ive"))
+    }
+
+
+def _is_verb(word: str) -> bool:
+    return word.endswith(("ed", "ing")) or word in PARTICIPLES
+
+
+def _is_sure(
+    relation: Relation,
+    word: str,
+    counts: Counter[tuple[str, str]],
+    beside: Counter[tuple[str, str]],
+    uses: Counter[str],
+) -> bool:
+    """Whether a cue says the relation on its own: it is usual there, and not as usual wherever the same type is."""
+    met, own_uses = counts[_pool(relation), word], counts[_pool(relation), ""]
+    types = [type_ for type_ in (relation.parent_type, relation.node_type) if type_]
+    goes_with_type = any(beside[t, word] - met >= max(10, 0.08 * (uses[t] - own_uses)) for t in types)
+    is_past = word.endswith("ed") or word in PARTICIPLES
+    return met >= SURE_SHARE * own_uses and (not goes_with_type or is_past or met >= 0.25 * counts["", word])
 
 
 def _pool(relation: Relation) -> str:
@@ -60,11 +112,16 @@ def _pool(relation: Relation) -> str:
 
 
 def _seed_counts(sentences: list[Sentence], seeds: list[str]) -> Counter[tuple[str, str]]:
-    links = {(source, word, seed) for (sources, said), seed in zip(sentences, seeds) for source in sources for word in said}
+    links = {
+        (source, word, seed) for (sources, said), seed in zip(sentences, seeds) for source in sources for word in said
+    }
     return Counter(link[:2] for link in links)
 
 
-def _cues(pooled: list[Sentence], relation_of: dict[str, Relation], mediators: set[str], seeds: list[str]) -> dict[str, list[str]]:
+def _cues(
+    pooled: list[Sentence], relation_of: dict[str, Relation], mediators: set[str], seeds: list[str]
+) -> tuple[dict[str, list[str]], Counter[tuple[str, str]]]:
+    """Each pool's possible cues, and how often it meets each word; the empty word counts its uses."""
     explained, together = _align(pooled)
     seed_counts = _seed_counts(pooled, seeds)
     holding: dict[str, set[int]] = defaultdict(set)
@@ -80,9 +137,15 @@ def _cues(pooled: list[Sentence], relation_of: dict[str, Relation], mediators: s
         met = holding[pool] & saying[word]
         for other, count in Counter(other for index in met for other in pooled[index][0]).items():
             # The relations of one mediator say it together.
-            if other not in ("", pool) and count >= 0.5 * len(met) and not _ends(relation_of[pool], mediators) & _ends(relation_of[other], mediators):
+            if (
+                other not in ("", pool)
+                and count >= 0.5 * len(met)
+                and not _ends(relation_of[pool], mediators) & _ends(relation_of[other], mediators)
+            ):
                 alone = holding[other] - holding[pool]
-                if len(alone) >= MIN_PAIRS and len(alone & saying[word]) / len(alone) >= 0.3 * count / len(holding[other] & holding[pool]):
+                if len(alone) >= MIN_PAIRS and len(alone & saying[word]) / len(alone) >= 0.3 * count / len(
+                    holding[other] & holding[pool]
+                ):
                     return True
         return False
 
@@ -93,11 +156,13 @@ def _cues(pooled: list[Sentence], relation_of: dict[str, Relation], mediators: s
             continue
         # "Country" comes with every relation of a country, and so says none of them.
         types = " ".join(map(type_words, (relation_of[pool].parent_type, relation_of[pool].node_type)))
-        is_explained = count >= CUE_SHARE * met and count >= (0.25 if singular(word) in types.split() else 0.03) * everywhere
+        is_explained = (
+            count >= CUE_SHARE * met and count >= (0.25 if singular(word) in types.split() else 0.03) * everywhere
+        )
         is_telling = met >= TELLING_SHARE * everywhere and seed_counts[pool, word] >= RELATED_SEEDS
         if (is_explained or is_telling) and not belongs_to_neighbour(pool, word):
             cues[pool].append(word)
-    return cues
+    return cues, together + Counter({(pool, ""): len(own) for pool, own in holding.items()})
 
 
 def _ends(relation: Relation, mediators: set[str]) -> set[str]:
@@ -110,7 +175,15 @@ def _related(typed: list[Sentence], uses: Counter[str], seeds: list[str]) -> dic
     related: dict[str, list[str]] = defaultdict(list)
     for (source, word), count in sorted(explained.items()):
         is_common = seed_counts[source, word] >= RELATED_SEEDS or together[source, word] >= max(3, 0.1 * uses[source])
-        if source and word not in GENERAL and is_common and count >= 0.06 * together[source, word] and uses[source] >= MIN_PAIRS:
+        # A verb states a fact of its own, so it needs a relation that explains it well. A type never does.
+        share = (0.3 if " " in source else 2) if _is_verb(word) else 0.06
+        if (
+            source
+            and word not in GENERAL
+            and is_common
+            and count >= share * together[source, word]
+            and uses[source] >= MIN_PAIRS
+        ):
             related[source].append(word)
     return dict(related)
 

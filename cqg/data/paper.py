@@ -50,15 +50,21 @@ def _parsable(examples: Iterator[Example]) -> Iterator[Example]:
 @lru_cache(4)
 def paper_pairs(data: Path, schema_path: str, *sources: str) -> tuple[list[Pair], Schema]:
     reader = ShapeReader(Schema.load(data / schema_path), read_entity_names(data))
-    pairs = (pair for source in sources for pair in make_pairs(_parsable(read_examples(data, source)), reader, Counter()))
-    return [pair._replace(tokens=tuple(token for token in pair.tokens if token != QUOTE)) for pair in pairs], reader.schema
+    pairs = (
+        pair for source in sources for pair in make_pairs(_parsable(read_examples(data, source)), reader, Counter())
+    )
+    return [
+        pair._replace(tokens=tuple(token for token in pair.tokens if token != QUOTE)) for pair in pairs
+    ], reader.schema
 
 
 def split_by_sub_question(groups: list[list[Pair]], sub_shape: dict[str, Shape]) -> list[list[list[Pair]]]:
     """Train, dev and test. Groups whose sub-questions have one shape stay together."""
     families: dict[Shape, list[list[Pair]]] = {}
     for group in groups:
-        families.setdefault(Counter(sub_shape[pair.example.seed] for pair in group).most_common(1)[0][0], []).append(group)
+        families.setdefault(Counter(sub_shape[pair.example.seed] for pair in group).most_common(1)[0][0], []).append(
+            group
+        )
     parts: list[list[list[Pair]]] = [[] for _ in SHARES]
     for shape in sorted(families, key=lambda shape: fraction_of(repr(shape))):
         min(zip(parts, SHARES), key=lambda entry: len(entry[0]) / entry[1])[0].extend(families[shape])
@@ -66,7 +72,11 @@ def split_by_sub_question(groups: list[list[Pair]], sub_shape: dict[str, Shape])
 
 
 def _capped(groups: list[list[Pair]]) -> list[Pair]:
-    return [pair for group in groups for pair in sorted(group, key=lambda p: fraction_of(p.example.id))[:QUESTIONS_PER_SHAPE]]
+    return [
+        pair
+        for group in groups
+        for pair in sorted(group, key=lambda p: fraction_of(p.example.id))[:QUESTIONS_PER_SHAPE]
+    ]
 
 
 @lru_cache(2)
@@ -78,7 +88,9 @@ def _scenario(data: Path, schema_path: str, simple_source: str, min_count: int) 
     if simple_source != "webqsp":  # the paper's footnote 5
         index = SubQuestionIndex((pair.shape, pair) for pair in simple)
         parts = [[group for group in part if index.groups(group[0].shape)] for part in parts]
-        matched = {id(questions): questions for part in parts for group in part for questions in index.groups(group[0].shape)}
+        matched = {
+            id(questions): questions for part in parts for group in part for questions in index.groups(group[0].shape)
+        }
         simple = [pair for questions in matched.values() for pair in questions]
     train, known = _capped(parts[0]), _capped(parts[0]) + _capped(group_by_shape(simple))
     vocabulary = build_vocabulary(known, ShapeReader(schema), common_words(known, min_count), True, len(known))

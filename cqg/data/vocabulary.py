@@ -33,7 +33,9 @@ def common_words(pairs: list[Pair], min_count: int) -> list[str]:
     return list(dict.fromkeys([*sorted(fixed), *free]))
 
 
-def build_vocabulary(pairs: list[Pair], reader: ShapeReader, writable: list[str], use_inverse: bool, real: int) -> Vocabulary:
+def build_vocabulary(
+    pairs: list[Pair], reader: ShapeReader, writable: list[str], use_inverse: bool, real: int
+) -> Vocabulary:
     """Predicates and label words count only in the first `real` pairs: made-up ones must stay unknown."""
     symbols: Counter[str] = Counter()
     read: Counter[str] = Counter()
@@ -48,6 +50,12 @@ def build_vocabulary(pairs: list[Pair], reader: ShapeReader, writable: list[str]
                     casing[word.lower()][word] += word.lower() in label_words(relation)
     words = [*SPECIAL_WORDS, *writable]
     only_read = sorted({word for word, count in read.items() if count >= 2 * MIN_SYMBOL_COUNT} - set(words))
-    known = sorted(s for s, count in symbols.items() if s != ABSENT and (count >= MIN_SYMBOL_COUNT or s.startswith("kind ")))
-    cased = {word: best for word, forms in sorted(casing.items()) if (best := forms.most_common(1)[0][0]) != word and word not in GENERAL}
+    known = sorted(
+        s for s, count in symbols.items() if s != ABSENT and (count >= MIN_SYMBOL_COUNT or s.startswith("kind "))
+    )
+    cased = {
+        word: best
+        for word, forms in sorted(casing.items())
+        if (best := forms.most_common(1)[0][0]) != word and word not in GENERAL
+    }
     return Vocabulary(words + only_read, len(words), [*SPECIAL_WORDS[:2], ABSENT, *known], cased)

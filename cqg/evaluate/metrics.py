@@ -13,7 +13,9 @@ References = Sequence[Sequence[str]]  # for each hypothesis
 
 
 def bleu(hypotheses: Sequence[str], references: References, tokenized: bool, order: int = 4) -> tuple[float, str]:
-    streams: list[Any] = [[own[at] if at < len(own) else None for own in references] for at in range(max(map(len, references)))]
+    streams: list[Any] = [
+        [own[at] if at < len(own) else None for own in references] for at in range(max(map(len, references)))
+    ]
     metric = BLEU(lowercase=True, force=True, tokenize="none" if tokenized else "13a", max_ngram_order=order)
     return metric.corpus_score(hypotheses, streams).score, str(metric.get_signature())
 
@@ -36,12 +38,16 @@ def score(hypotheses: Sequence[str], references: References, tokenized: bool, me
     for order in range(1, 5):
         scores[f"bleu{order}"], signature = bleu(hypotheses, references, tokenized, order)
     rouge = RougeScorer(["rougeL"])
-    scores["rouge_l"] = 100 * fmean(rouge.score_multi(list(own), text)["rougeL"].fmeasure for text, own in zip(hypotheses, references))
+    scores["rouge_l"] = 100 * fmean(
+        rouge.score_multi(list(own), text)["rougeL"].fmeasure for text, own in zip(hypotheses, references)
+    )
     scores["meteor"] = None
     signature = f"bleu:{signature}|rouge-score:{version('rouge-score')}"
     if meteor and _meteor():
         gold = {at: [_one_line(text) for text in own] for at, own in enumerate(references)}
-        scores["meteor"] = 100 * _meteor().compute_score(gold, {at: [_one_line(text)] for at, text in enumerate(hypotheses)})[0]
+        scores["meteor"] = (
+            100 * _meteor().compute_score(gold, {at: [_one_line(text)] for at, text in enumerate(hypotheses)})[0]
+        )
         signature += "|meteor:1.5"
     return scores | {"signature": signature}
 

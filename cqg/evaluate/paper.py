@@ -8,8 +8,8 @@ from typing import Any
 
 import orjson
 
-from cqg.data.paper import build_paper_corpus, paper_pairs
 from cqg.data.pairs import Pair, group_by_shape
+from cqg.data.paper import build_paper_corpus, paper_pairs
 from cqg.evaluate import metrics
 from cqg.evaluate.templates import decode, placeholder_text, references_of
 from cqg.records.writing import replacing
@@ -37,7 +37,10 @@ def score_checkpoint(checkpoint: Checkpoint, settings: dict[str, Any], data: Pat
     corpus = replace(build_paper_corpus(make_config(settings).data, data), assets=checkpoint.assets)
     groups, batcher = group_by_shape(corpus.test), Batcher(corpus, real_sub_questions=False)
     seeds = range(TEST_RUNS if checkpoint.assets.copy == "sub_questions" else 1)
-    runs = [metrics.score(decode(checkpoint.model, batcher, groups, seed), references_of(groups), tokenized=True) for seed in seeds]
+    runs = [
+        metrics.score(decode(checkpoint.model, batcher, groups, seed), references_of(groups), tokenized=True)
+        for seed in seeds
+    ]
     if len(runs) == 1:
         return runs[0]
     values = {name: [run[name] for run in runs] for name in METRICS if runs[0][name] is not None}
@@ -49,7 +52,9 @@ def _score_sub_questions(settings: dict[str, Any], data: Path) -> dict[str, Any]
     """SubQ: the real sub-question, as it stands."""
     corpus = build_paper_corpus(make_config(settings).data, data)
     groups, by_seed = group_by_shape(corpus.test), {pair.example.seed: pair.tokens for pair in corpus.simple}
-    return metrics.score([placeholder_text(by_seed[group[0].example.seed]) for group in groups], references_of(groups), tokenized=True)
+    return metrics.score(
+        [placeholder_text(by_seed[group[0].example.seed]) for group in groups], references_of(groups), tokenized=True
+    )
 
 
 def _run(config: Path, data: Path, output: Path, device: str) -> dict[str, Any]:
@@ -76,9 +81,15 @@ def reproduce(configs: Path, data: Path, output: Path, device: str) -> list[dict
         scores = {model: _run(configs / f"{name}.toml", data, output, device) for model, name in models.items()}
         for model, own in scores.items():
             row = {"table": table, "model": model, "config": (configs / f"{models[model]}.toml").as_posix()}
-            row |= {name: round(value, 2) if isinstance(value, float) else value for name, value in own.items() if name != "runs"}
+            row |= {
+                name: round(value, 2) if isinstance(value, float) else value
+                for name, value in own.items()
+                if name != "runs"
+            }
             for name, values in own.get("runs", {}).items():  # one-tailed, against "+ data"
-                row[f"{name}_p"] = round(float(ttest_1samp(values, scores["CoG2Q+data"][name], alternative="greater").pvalue), 5)
+                row[f"{name}_p"] = round(
+                    float(ttest_1samp(values, scores["CoG2Q+data"][name], alternative="greater").pvalue), 5
+                )
             rows.append(row)
     return rows
 
@@ -89,12 +100,20 @@ def statistics(configs: Path, data: Path) -> dict[str, Any]:
     def describe(pairs: list[Pair]) -> dict[str, Any]:
         groups = group_by_shape(pairs)
         sizes = {"relations": [len(group[0].shape) - 1 for group in groups], "questions": list(map(len, groups))}
-        return {"samples": len(groups)} | {name: [median(own), round(fmean(own), 2), max(own)] for name, own in sizes.items()}
+        return {"samples": len(groups)} | {
+            name: [median(own), round(fmean(own), 2), max(own)] for name, own in sizes.items()
+        }
 
     sections = [make_config(read_settings(configs / f"{ROWS[table]['CoG2Q']}.toml")).data for table in (4, 5)]
     corpora = [build_paper_corpus(section, data) for section in sections]
-    sets = {"WebQ": corpora[0].simple, "SimpQ": corpora[1].simple, "CompQ": paper_pairs(data, sections[0].schema, "cwq", "cwq-dev")[0]}
-    splits = {name: [len(group_by_shape(part)) for part in (own.train, own.dev, own.test)] for name, own in zip(sets, corpora)}
+    sets = {
+        "WebQ": corpora[0].simple,
+        "SimpQ": corpora[1].simple,
+        "CompQ": paper_pairs(data, sections[0].schema, "cwq", "cwq-dev")[0],
+    }
+    splits = {
+        name: [len(group_by_shape(part)) for part in (own.train, own.dev, own.test)] for name, own in zip(sets, corpora)
+    }
     return {name: describe(pairs) for name, pairs in sets.items()} | {"splits": splits}
 
 

@@ -64,14 +64,20 @@ def _trace(checkpoint: Checkpoint, for_device: bool) -> list[onnx.ModelProto]:
     arrays = batch.arrays() | ({"allowed": search.allowed_words()} if for_device else {})
     inputs = {name: torch.from_numpy(array) for name, array in arrays.items()}
     state = encode(checkpoint.model, inputs) | {name: torch.from_numpy(ids) for name, ids in zip(LIVE, search.live())}
-    return [graphs.trace(checkpoint.model, *traced, fold=not for_device) for traced in ((encode, inputs), (step, state))]
+    return [
+        graphs.trace(checkpoint.model, *traced, fold=not for_device) for traced in ((encode, inputs), (step, state))
+    ]
 
 
 def read_back(folder: Path) -> Checkpoint:
     """The GPU graphs hold every weight under its own name."""
     bundle = Bundle.open(folder)
     model = CoG2Q(ModelConfig(**bundle.manifest["model"]), bundle.assets.vocabulary)
-    tensors = [tensor for name in GPU_GRAPHS for tensor in onnx.load(folder / name, load_external_data=False).graph.initializer]
-    weights = {tensor.name.removeprefix("model."): torch.tensor(numpy_helper.to_array(tensor)).float() for tensor in tensors}
+    tensors = [
+        tensor for name in GPU_GRAPHS for tensor in onnx.load(folder / name, load_external_data=False).graph.initializer
+    ]
+    weights = {
+        tensor.name.removeprefix("model."): torch.tensor(numpy_helper.to_array(tensor)).float() for tensor in tensors
+    }
     model.load_state_dict(model.state_dict() | {name: weights[name] for name in model.state_dict() if name in weights})
     return Checkpoint(model.eval(), bundle.assets, {})

@@ -45,7 +45,9 @@ def encode(model: CoG2Q, inputs: Memory) -> Memory:
 
 
 def step(model: CoG2Q, inputs: Memory) -> Memory:
-    return model.step({name: value for name, value in inputs.items() if name not in LIVE}, *(inputs[name] for name in LIVE))
+    return model.step(
+        {name: value for name, value in inputs.items() if name not in LIVE}, *(inputs[name] for name in LIVE)
+    )
 
 
 def encode_for_device(model: CoG2Q, inputs: Memory) -> Memory:
@@ -66,7 +68,9 @@ def step_for_device(model: CoG2Q, inputs: Memory) -> Memory:
     words, weights, sources = (outputs.pop(name) for name in SCORES)
     words, tokens = words * weights, extra["source_tokens"]
     is_word = ((tokens >= 0) & (tokens < model.writable)).float() * extra["same_token"].amax(1)
-    sources = (sources[:, None] @ extra["same_token"])[:, 0] + is_word * words.gather(1, tokens.clamp(0, model.writable - 1))
+    sources = (sources[:, None] @ extra["same_token"])[:, 0] + is_word * words.gather(
+        1, tokens.clamp(0, model.writable - 1)
+    )
     probabilities, places = torch.cat([words * extra["word_mask"], sources], 1).topk(TOP_TOKENS)
     chosen = torch.where(places < model.writable, places, tokens.gather(1, (places - model.writable).clamp(min=0)))
     return {"top_tokens": chosen, "top_probabilities": probabilities} | outputs

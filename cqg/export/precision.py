@@ -57,7 +57,9 @@ def _quantized(nodes: list[onnx.NodeProto], weights: dict[str, np.ndarray]) -> I
         scale = np.maximum(np.abs(matrix).max(0), 1e-8) / WEIGHT_RANGE
         weights[name + ".int8"], weights[name + ".scale"] = np.round(matrix / scale).astype(np.int8), scale
         if adder := adders.get(output):
-            bias = next((other for other in adder.input if other in weights and weights[other].shape == scale.shape), "")
+            bias = next(
+                (other for other in adder.input if other in weights and weights[other].shape == scale.shape), ""
+            )
             if bias:
                 fused.add(output := adder.output[0])
         yield helper.make_node("QuantizeLinear", [node.input[0], "input_scale", "input_zero"], [output + ".input"])

@@ -32,8 +32,13 @@ def random_batch(assets: Assets, trees: int, rows: int, seed: int) -> _core.Batc
         return _core.Features([rng.randrange(1, len(vocabulary.symbols)) for _ in FEATURES[1:]], names, words(2), [])
 
     def tree(size: int) -> _core.Tree:
-        passages = [words(size + 2) for _ in range(min(assets.sub_questions, size))] if assets.copy == "sub_questions" else []
-        parents, slots = [rng.randrange(row) if row else -1 for row in range(size)], [row // 2 if row % 2 else -1 for row in range(size)]
+        passages = (
+            [words(size + 2) for _ in range(min(assets.sub_questions, size))] if assets.copy == "sub_questions" else []
+        )
+        parents, slots = (
+            [rng.randrange(row) if row else -1 for row in range(size)],
+            [row // 2 if row % 2 else -1 for row in range(size)],
+        )
         return _core.Tree(parents, slots, [features() for _ in range(size)], passages, assets.copy == "labels")
 
     return _core.Batch([tree(max(2, rows - index % 3)) for index in range(trees)], vocabulary.writable)
@@ -49,21 +54,40 @@ def verify(model: CoG2Q, assets: Assets, exported: HostModel | DeviceModel, tole
         search = _core.BeamSearch(batch, [([], [])] * trees, _core.SearchOptions(beam=3, require_slots=False))
         arrays = batch.arrays() | ({"allowed": search.allowed_words()} if on_device else {})
         expected = encode(model, {name: torch.from_numpy(array) for name, array in arrays.items()})
-        actual = dict(zip(exported.memory_names, exported.encoder.run(None, {name: arrays[name] for name in exported.encoder_inputs})))
+        actual = dict(
+            zip(
+                exported.memory_names,
+                exported.encoder.run(None, {name: arrays[name] for name in exported.encoder_inputs}),
+            )
+        )
         for _ in range(STEPS):
             live = dict(zip(LIVE, search.live()))
             if not len(live["owners"]):
                 break
             wanted = step(model, expected | {name: torch.from_numpy(ids) for name, ids in live.items()})
-            got = dict(zip(wanted, exported.step.run(list(wanted), {name: actual[name] for name in exported.step_inputs} | live)))
+            got = dict(
+                zip(
+                    wanted,
+                    exported.step.run(list(wanted), {name: actual[name] for name in exported.step_inputs} | live),
+                )
+            )
             if not on_device:  # a word's share matters only as far as words have any weight
-                wanted["word_shares"], got["word_shares"] = wanted["word_shares"] * wanted["word_weights"], got["word_shares"] * got["word_weights"]
+                wanted["word_shares"], got["word_shares"] = (
+                    wanted["word_shares"] * wanted["word_weights"],
+                    got["word_shares"] * got["word_weights"],
+                )
             for name in ("top_probabilities",) if on_device else SCORES:
                 if not (difference := np.abs(wanted[name].numpy() - got[name]).max()) <= tolerance:
-                    raise ExportError(f"the exported `{name}` differ from PyTorch's by {difference:.2g}, more than {tolerance}")
+                    raise ExportError(
+                        f"the exported `{name}` differ from PyTorch's by {difference:.2g}, more than {tolerance}"
+                    )
             expected |= {name: wanted["next_" + name] for name in STATE}
             actual |= {name: got["next_" + name] for name in STATE}
             if on_device:
                 search.advance_top(wanted["top_tokens"].numpy(), wanted["top_probabilities"].numpy())
             else:
-                search.advance(wanted["word_shares"].numpy(), np.ones(len(live["owners"]), np.float32), wanted["source_shares"].numpy())
+                search.advance(
+                    wanted["word_shares"].numpy(),
+                    np.ones(len(live["owners"]), np.float32),
+                    wanted["source_shares"].numpy(),
+                )

@@ -41,7 +41,9 @@ class _Builder:
         while self.draft.identical:
             keep, drop = sorted(self.draft.identical.pop(), key=lambda node: node != answer)
             draft.merge(keep, drop)
-            self.draft.identical = [(keep if a == drop else a, keep if b == drop else b) for a, b in self.draft.identical]
+            self.draft.identical = [
+                (keep if a == drop else a, keep if b == drop else b) for a, b in self.draft.identical
+            ]
             self.ranked_inside = [(keep if node == drop else node, own) for node, own in self.ranked_inside]
         for node, own in self.ranked_inside:
             if len(draft.touching(node)) - len(own) > (node != answer):
@@ -183,7 +185,11 @@ class _Builder:
             whole = self.draft.edges
             self.draft.edges = [other for other in whole if other != edge]
             copy = self.draft.reach(edge.source)
-            if edge.target not in copy and answer not in copy and self.outline(edge.source) == self.outline(edge.target):
+            if (
+                edge.target not in copy
+                and answer not in copy
+                and self.outline(edge.source) == self.outline(edge.target)
+            ):
                 self.draft.edges = [other for other in self.draft.edges if other.source not in copy]
                 self.draft.link(edge.target, edge.operator[:3])
             else:

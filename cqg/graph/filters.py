@@ -85,7 +85,9 @@ class FilterReader:
         elif isinstance(test, Call) and test.name == "!":
             self.test(test.arguments[0])
         else:
-            self.nest("not", [test if isinstance(test, Group) else Group(filters=[test])], self.shared(test), self.scope)
+            self.nest(
+                "not", [test if isinstance(test, Group) else Group(filters=[test])], self.shared(test), self.scope
+            )
 
     def one_of(self, subject: Expression, values: list[Expression]) -> None:
         if not values:
@@ -131,7 +133,10 @@ class FilterReader:
             raise unsupported("REGEX with a computed pattern")
         operator = "matches"
         if plain := PLAIN_PATTERN.fullmatch(self.terms.text(pattern.term) or ""):
-            operator, pattern = PATTERN_TESTS[plain[1], plain[3]], self.terms.add(re.sub(r"\\(\W)", r"\1", plain[2]), "text")
+            operator, pattern = (
+                PATTERN_TESTS[plain[1], plain[3]],
+                self.terms.add(re.sub(r"\\(\W)", r"\1", plain[2]), "text"),
+            )
         self.draft.link(self.scope.value(subject), operator, self.draft.node(pattern))
 
     def add_bounds(self) -> None:
@@ -147,7 +152,12 @@ class FilterReader:
     def add_soft_bounds(self) -> None:
         bounds = self.soft_bounds
         for start, end in [(a, b) for a in bounds for b in bounds if idioms.is_window(a, b, self.terms)]:
-            if start in bounds and end in bounds and isinstance(start.value, Constant) and isinstance(end.value, Constant):
+            if (
+                start in bounds
+                and end in bounds
+                and isinstance(start.value, Constant)
+                and isinstance(end.value, Constant)
+            ):
                 bounds = [bound for bound in bounds if bound not in (start, end)]
                 subject = self.scope.end(start.subject)
                 if start.predicate == end.predicate:

@@ -41,7 +41,11 @@ def without_language_filters(masked: str) -> str:
     if "lang" not in masked.lower():
         return masked
     masked = LANGUAGE_FILTER.sub(lambda found: "{ }" if "lang" in found[0].lower() else found[0], masked)
-    return LANGUAGE_CONJUNCT.sub(lambda found: "" if "lang" in found[0].lower() else found[0], masked) if "&&" in masked else masked
+    return (
+        LANGUAGE_CONJUNCT.sub(lambda found: "" if "lang" in found[0].lower() else found[0], masked)
+        if "&&" in masked
+        else masked
+    )
 
 
 def comparison(test: Expression, terms: Terms) -> tuple[Expression, str, Expression] | None:
@@ -154,7 +158,9 @@ def _unless_absent(test: Expression, unbound: list[Call], optional: Group) -> Ex
 def shared_variables(part: Expression, whole: Group, outer: set[str]) -> set[str]:
     """The variables of `part` that the rest of `whole`, or something outside it, binds or asks for."""
     inside = Counter(variables(part))
-    binding = Group(whole.triples, unions=whole.unions, optionals=whole.optionals, selects=whole.selects, binds=whole.binds)
+    binding = Group(
+        whole.triples, unions=whole.unions, optionals=whole.optionals, selects=whole.selects, binds=whole.binds
+    )
     elsewhere = Counter(variables(binding))
     if isinstance(part, Group) and (part in whole.optionals or any(union in whole.unions for union in part.unions)):
         elsewhere = Counter(variables(whole)) - inside

@@ -62,4 +62,6 @@ def term_label(spellings: Spellings, role: str) -> str:
 def plain_case(label: str) -> str:
     """Lower case but for acronyms, with single spaces."""
     shouting = label.isupper() and len(label) > 5
-    return " ".join(word if word[:2].isupper() and word[1:] and not shouting else word.lower() for word in label.split())
+    return " ".join(
+        word if word[:2].isupper() and word[1:] and not shouting else word.lower() for word in label.split()
+    )

@@ -9,7 +9,18 @@ import tree_sitter_sparql
 from tree_sitter import Language, Node, Parser
 
 from cqg._core import QueryError
-from cqg.graph.syntax import Call, Constant, Expression, Group, Operand, Predicate, Select, Terms, unsupported, variables
+from cqg.graph.syntax import (
+    Call,
+    Constant,
+    Expression,
+    Group,
+    Operand,
+    Predicate,
+    Select,
+    Terms,
+    unsupported,
+    variables,
+)
 
 XSD = "http://www.w3.org/2001/XMLSchema#"
 RDF_TYPE = "http://www.w3.org/1999/02/22-rdf-syntax-ns#type"
@@ -324,7 +335,9 @@ class _Reader:
         return self.term(node)
 
     def arguments(self, node: Node) -> tuple[Expression, ...]:
-        return tuple([self.expression(part) for part in node.named_children if part.type not in ("nil", "expression_list")])
+        return tuple(
+            [self.expression(part) for part in node.named_children if part.type not in ("nil", "expression_list")]
+        )
 
     def binary(self, node: Node) -> Expression:
         left, operator, *rest = node.children

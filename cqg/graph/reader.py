@@ -54,7 +54,13 @@ def _label_spellings(spellings: Spellings) -> Spellings:
     if not spellings[0].startswith(WIKIDATA):
         return spellings
     local = spellings[-1]
-    others = (f"wd:{local}", f"{WIKIDATA}entity/{local}", f"wdt:{local}", f"{WIKIDATA}prop/direct/{local}", f"ps:{local}")
+    others = (
+        f"wd:{local}",
+        f"{WIKIDATA}entity/{local}",
+        f"wdt:{local}",
+        f"{WIKIDATA}prop/direct/{local}",
+        f"ps:{local}",
+    )
     return *spellings[:-1], *others, local
 
 

@@ -100,7 +100,9 @@ def _read_freebase_folder(folder: Path) -> Schema:
     for key, facts in orjson.loads(text("fb_relations_domain_range_label") or "{}").items():
         known = {name: facts[name] for name in PredicateFacts._fields if facts.get(name)}
         if "label" in known:
-            known["label"] = plain_case(known["label"].split("(")[0].replace("/", " or ").replace("_", " ").strip(" ?:."))
+            known["label"] = plain_case(
+                known["label"].split("(")[0].replace("/", " or ").replace("_", " ").strip(" ?:.")
+            )
         predicates[key] = known | predicates.get(key, {})
     for pair in rows("reverse_properties", 2):
         for key, inverse in (pair, pair[::-1]):

@@ -64,4 +64,6 @@ def children_of(shape: Shape) -> list[list[int]]:
 
 
 def predicates_of(shape: Shape) -> set[str]:
-    return {key for _, edge, _, node, _, _ in shape if not node.startswith("class") for key in edge.split(SEPARATOR)[1::2]}
+    return {
+        key for _, edge, _, node, _, _ in shape if not node.startswith("class") for key in edge.split(SEPARATOR)[1::2]
+    }

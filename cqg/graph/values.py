@@ -26,7 +26,9 @@ def describe_value(text: str, datatype: str) -> tuple[str, str]:
     return "text", " ".join(text.split()) or '""'
 
 
-def _describe_date(year: str, month: str | None, day: str | None, time: str | None, *rest: str | None) -> tuple[str, str]:
+def _describe_date(
+    year: str, month: str | None, day: str | None, time: str | None, *rest: str | None
+) -> tuple[str, str]:
     """A month is of the kind "year": both go with "in"."""
     year = f"{-int(year)} BC" if int(year) < 0 else str(int(year))
     if not day or not month:

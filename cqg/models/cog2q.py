@@ -83,7 +83,11 @@ class CoG2Q(nn.Module):
         sources = owners * memory["inputs"].shape[1] + (tokens - self.writable).clamp(min=0)
         inputs = self.embed(tokens, memory["inputs"].flatten(0, 1)[sources])
         state, cell = self.decoder.cell(inputs, memory["state"][origins], memory["cell"][origins])
-        own = {name: value[origins if name in STATE else owners] for name, value in memory.items() if name not in ("state", "cell", "inputs")}
+        own = {
+            name: value[origins if name in STATE else owners]
+            for name, value in memory.items()
+            if name not in ("state", "cell", "inputs")
+        }
         *scores, attention = (part.flatten(1) for part in self.decoder.step(inputs, state, own, self.words))
         outputs = dict(zip(SCORES, scores))
         return outputs | {"next_state": state, "next_cell": cell, "next_coverage": own["coverage"] + attention}

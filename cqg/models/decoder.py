@@ -58,7 +58,9 @@ class Decoder(nn.Module):
 
     def forward(self, inputs: Tensor, states: Tensor, memory: Memory, words: BoundedEmbedding) -> Prediction:
         """All steps at once: inputs [B, T, E] and states [B, T, H]. Only the coverage needs a loop."""
-        queries, copy_queries, outputs = self.project(torch.cat([inputs, self.dropout(states)], -1)).split(self.sizes, -1)
+        queries, copy_queries, outputs = self.project(torch.cat([inputs, self.dropout(states)], -1)).split(
+            self.sizes, -1
+        )
         steps, coverage = [], memory["coverage"]
         for query in queries.unbind(1):
             steps.append(self.attend(query, memory, coverage))
@@ -69,9 +71,13 @@ class Decoder(nn.Module):
         """One step, from inputs [B, E] and state [B, H]."""
         joined = torch.cat([inputs, state], -1) @ self.project.weight.T + self.project.bias
         query, copy_query, output = joined.split(self.sizes, -1)
-        return self.predict(self.attend(query, memory, memory["coverage"])[:, None], copy_query[:, None], output[:, None], memory, words)
+        return self.predict(
+            self.attend(query, memory, memory["coverage"])[:, None], copy_query[:, None], output[:, None], memory, words
+        )
 
-    def predict(self, scores: Tensor, copy_query: Tensor, output: Tensor, memory: Memory, words: BoundedEmbedding) -> Prediction:
+    def predict(
+        self, scores: Tensor, copy_query: Tensor, output: Tensor, memory: Memory, words: BoundedEmbedding
+    ) -> Prediction:
         """The attention's scores [B, T, N] and the state's projections to the next token's distribution."""
         attention = scores.softmax(-1)
         pointer = (scores + memory["slot_mask"][:, None]).softmax(-1)

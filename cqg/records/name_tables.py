@@ -66,13 +66,19 @@ def _table_pairs(lines: Iterator[str]) -> Iterator[tuple[str, str]]:
             raise ValueError("no line has an id, then a tab, comma or semicolon, then a name")
         return
     delimiter = max(DELIMITERS, key=ends.count)
-    rows = _tab_rows(chain(head, lines)) if delimiter == "\t" else csv.reader(chain(head, lines), delimiter=delimiter, skipinitialspace=True)
+    rows = (
+        _tab_rows(chain(head, lines))
+        if delimiter == "\t"
+        else csv.reader(chain(head, lines), delimiter=delimiter, skipinitialspace=True)
+    )
     top = list(islice(rows, TITLE_ROWS))
     start, columns = next(((at + 1, found) for at, row in enumerate(top) if (found := _columns(row))), (0, (0, 1)))
     width = len(top[start - 1]) if start else 2
     for row in chain(top[start:], rows):
         if delimiter != "\t" and any(row[width:]):
-            raise ValueError(f"the row of {row[0]!a} has more than {width} cells: put its name in quotes, or add a header")
+            raise ValueError(
+                f"the row of {row[0]!a} has more than {width} cells: put its name in quotes, or add a header"
+            )
         if len(row) > max(columns) and row[columns[0]].strip():
             yield row[columns[0]].strip(), row[columns[1]].strip()
 

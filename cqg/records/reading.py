@@ -31,8 +31,6 @@ def format_of(path: str | Path) -> str:
 
 
 def open_binary(path: str | Path) -> IO[bytes]:
-    if str(path) == "-":
-        return sys.stdin.buffer
     return gzip.open(path) if str(path).lower().endswith(".gz") else open(path, "rb")  # type: ignore[return-value]
 
 
@@ -43,12 +41,14 @@ def as_text(stream: IO[bytes]) -> IO[str]:
 
 def read_records(path: str | Path) -> Records:
     """Reads a file, or standard input for "-". Raises ValueError where no record can be made out."""
-    with open_binary(path) as stream:
+    with sys.stdin.buffer if str(path) == "-" else open(path, "rb") as stream:
         yield from read_stream(stream, str(path))
 
 
 def read_stream(stream: IO[bytes], name: str) -> Records:
+    """The extension of `name` gives the format. Without a known one, the first line does."""
     try:
+        stream = gzip.open(stream) if name.lower().endswith(".gz") else stream  # type: ignore[assignment]
         if format_of(name) == "parquet":
             yield from _read_parquet(stream, name)
         else:
@@ -57,7 +57,9 @@ def read_stream(stream: IO[bytes], name: str) -> Records:
     except (EOFError, zlib.error) as error:
         yield BadRecord(f"{name} is cut off or damaged, and the rest of it is lost: {error}", "")
     except gzip.BadGzipFile as error:
-        raise ValueError(f"{name} is not a sound gzip file: {error}") from None
+        if not stream.tell():
+            raise ValueError(f"{name} is not a gzip file") from None
+        yield BadRecord(f"{name} is damaged, so the records read from it may be too: {error}", "")
 
 
 def _read_text(lines: Iterator[str], text: IO[str], name: str) -> Records:
@@ -76,7 +78,11 @@ def _read_text(lines: Iterator[str], text: IO[str], name: str) -> Records:
         yield from _read_queries(rest)
     elif format_ in ("csv", "tsv"):
         yield from read_table(rest, name)
-    elif start == "[" and (not is_lines or re.match(r"\s*\[\s*(\{|$)", first)) or (format_ == "json" and _is_document(first)):
+    elif (
+        start == "["
+        and (not is_lines or re.match(r"\s*\[\s*(\{|$)", first))
+        or (format_ == "json" and _is_document(first))
+    ):
         yield from _read_document(first + text.read(), name)
     elif is_lines or format_ == "json" or start == "{" or (start == '"' and QUERY_START.match(first.lstrip()[1:])):
         for number, line in enumerate(rest, blank + 1):
@@ -123,7 +129,9 @@ def _read_document(text: str, name: str) -> Records:
     except orjson.JSONDecodeError as error:
         raise ValueError(f"{name} is not JSON: {error}") from None
     if isinstance(value, dict) and find_columns(tuple(value)).sparql is None:
-        lists = [item for item in value.values() if isinstance(item, list) and all(isinstance(x, dict) for x in item[:1])]
+        lists = [
+            item for item in value.values() if isinstance(item, list) and all(isinstance(x, dict) for x in item[:1])
+        ]
         if len(lists) != 1:
             raise ValueError(f"{name} holds neither a list of records nor a record with a `sparql` field")
         value = lists[0]
@@ -136,11 +144,15 @@ def _read_queries(lines: Iterator[str]) -> Records:
     head = list(islice(lines, TITLE_ROWS))
     filled = [line for line in head if line.strip() and not line.lstrip().startswith("#")]
     if len(filled) > 1 and all(WHOLE_QUERY.match(line.lstrip()) for line in filled[:2]):
-        texts: Iterable[str] = (line for line in chain(head, lines) if line.strip() and not line.lstrip().startswith("#"))
+        texts: Iterable[str] = (
+            line for line in chain(head, lines) if line.strip() and not line.lstrip().startswith("#")
+        )
     else:
         texts = ["".join(chain(head, lines)).replace("\r\n", "\n")]
     for text in texts:
-        yield BadRecord("the query is not UTF-8", _printable(text)) if NOT_UTF8.search(text) else {"sparql": text.strip()}
+        yield (
+            BadRecord("the query is not UTF-8", _printable(text)) if NOT_UTF8.search(text) else {"sparql": text.strip()}
+        )
 
 
 def read_table(lines: Iterator[str], name: str) -> Records:
@@ -169,7 +181,9 @@ def _read_rows(lines: Iterator[str], header: list[str], delimiter: str, skipped:
         except StopIteration:
             return
         except csv.Error as error:
-            yield BadRecord(f"lines {start} to {skipped + rows.line_num} are not a row, check their quotes: {error}", "")
+            yield BadRecord(
+                f"lines {start} to {skipped + rows.line_num} are not a row, check their quotes: {error}", ""
+            )
             continue
         text = delimiter.join(row)
         if not text.strip(DELIMITERS + " "):
@@ -180,7 +194,9 @@ def _read_rows(lines: Iterator[str], header: list[str], delimiter: str, skipped:
             yield BadRecord(f"line {start} has {len(row)} cells, but the header has {len(header)}", text)
         else:
             cells = zip(header, chain(row, [""] * len(header)))
-            yield {column or f"column_{at}": cell.strip() for at, (column, cell) in enumerate(cells, 1) if column or cell}
+            yield {
+                column or f"column_{at}": cell.strip() for at, (column, cell) in enumerate(cells, 1) if column or cell
+            }
 
 
 def _read_parquet(stream: IO[bytes], name: str) -> Records:

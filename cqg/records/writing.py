@@ -58,14 +58,17 @@ def open_writer(path: str | Path) -> Iterator[Write]:
         stream: IO[bytes] = sys.stdout.buffer
         if str(path) != "-":
             stream = stack.enter_context(stack.enter_context(replacing(Path(path))).open("wb"))
-        if str(path).lower().endswith(".gz"):
-            stream = stack.enter_context(gzip.GzipFile("", "wb", 3, stream, mtime=0))  # type: ignore[arg-type]
-        yield stack.enter_context(stream_writer(stream, format_of(path)))
+        yield stack.enter_context(stream_writer(stream, str(path)))
 
 
 @contextmanager
-def stream_writer(stream: IO[bytes], format_: str) -> Iterator[Write]:
-    if format_ == "json":
+def stream_writer(stream: IO[bytes], name: str) -> Iterator[Write]:
+    """The extension of `name` gives the format."""
+    format_ = format_of(name)
+    if name.lower().endswith(".gz"):
+        with gzip.GzipFile("", "wb", 3, stream, mtime=0) as zipped, stream_writer(zipped, name[:-3]) as write:  # type: ignore[arg-type]
+            yield write
+    elif format_ == "json":
         stream.write(b"[")
         separators = iter([b"\n"])
         yield lambda rows: stream.write(b"".join([next(separators, b",\n") + to_json(row) for row in rows]))
@@ -134,5 +137,7 @@ def _write_parquet(spool: IO[bytes], kinds: Kinds, stream: IO[bytes]) -> None:
     schema = pyarrow.schema([(column, type_ or pyarrow.string()) for column, type_ in types.items()])
     with pyarrow.parquet.ParquetWriter(stream, schema) as writer:
         for rows in _unspool(spool):
-            columns = [[row.get(name) if type_ else _as_text(row.get(name)) for row in rows] for name, type_ in types.items()]
+            columns = [
+                [row.get(name) if type_ else _as_text(row.get(name)) for row in rows] for name, type_ in types.items()
+            ]
             writer.write_table(pyarrow.table(columns, schema=schema))

@@ -24,4 +24,11 @@ class Assets:
     @classmethod
     def from_dict(cls, stored: dict[str, Any]) -> "Assets":
         lexicon = Lexicon(**stored["lexicon"]) if stored["lexicon"] else None
-        return cls(**stored | {"vocabulary": Vocabulary(**stored["vocabulary"]), "schema": Schema(**stored["schema"]), "lexicon": lexicon})
+        return cls(
+            **stored
+            | {
+                "vocabulary": Vocabulary(**stored["vocabulary"]),
+                "schema": Schema(**stored["schema"]),
+                "lexicon": lexicon,
+            }
+        )

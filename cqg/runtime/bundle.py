@@ -33,7 +33,9 @@ class Bundle:
         try:
             manifest = orjson.loads((folder / MANIFEST).read_bytes())
             if manifest["version"] == BUNDLE_VERSION:
-                return cls(folder, manifest, Assets.from_dict(orjson.loads(gzip.decompress((folder / ASSETS).read_bytes()))))
+                return cls(
+                    folder, manifest, Assets.from_dict(orjson.loads(gzip.decompress((folder / ASSETS).read_bytes())))
+                )
         except (ValueError, KeyError, TypeError, EOFError, zlib.error, gzip.BadGzipFile) as error:
             raise ValueError(f"the bundle {folder} is damaged: {error!r}") from None
         raise ValueError(f"{folder} has bundle format {manifest['version']}, and this release reads {BUNDLE_VERSION}")

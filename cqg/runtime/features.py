@@ -57,7 +57,11 @@ def names_of(relation: Relation, use_inverse: bool) -> list[Sequence[str]]:
     own = () if relation.words else label_words(relation)
     inverse = english.analyze(relation.inverse_label)[1] if relation.inverse_label and use_inverse else ()
     node = label_words(relation) if relation.words else type_words(relation.node_type).lower().split()
-    return [type_words(relation.parent_type).lower().split(), *((inverse, own) if relation.inverted else (own, inverse)), node]
+    return [
+        type_words(relation.parent_type).lower().split(),
+        *((inverse, own) if relation.inverted else (own, inverse)),
+        node,
+    ]
 
 
 class Featurizer:
@@ -70,9 +74,21 @@ class Featurizer:
         self._features = lru_cache(RELATIONS_KEPT)(self._make_features)
 
     def tree(self, shape: Shape, relations: list[Relation], sub_questions: Sequence[Tokens] = ()) -> _core.Tree:
-        passages = [[self._word(t, 1) if isinstance(t, str) else _core.Word("", START, 1) for t in q] for q in sub_questions]
+        passages = [
+            [self._word(t, 1) if isinstance(t, str) else _core.Word("", START, 1) for t in q] for q in sub_questions
+        ]
         rows = list(map(self._features, relations))
         return _core.Tree([row[0] for row in shape], [row[4] for row in shape], rows, passages, self.copy == "labels")
+
+    def token_ids(
+        self, tokens: Tokens, shape: Shape, tree: _core.Tree, written: list[int], rows: int, width: int
+    ) -> list[int]:
+        """A wording as the decoder writes it. `written` is the tree's "tokens" in a batch of that many rows and that width."""
+        ids: dict[str | int, int] = {row[4]: written[at] for at, row in enumerate(shape)}
+        for index, passage in enumerate(tree.passages):
+            ids.update(zip(passage, written[rows + index * width :]))
+        own = (self.vocabulary.word_ids.get(str(token), UNKNOWN) for token in tokens)
+        return [ids.get(token, id_ if id_ < self.vocabulary.writable else UNKNOWN) for token, id_ in zip(tokens, own)]
 
     def _word(self, word: str, tag: int) -> _core.Word:
         return _core.Word(word, self.vocabulary.word_ids.get(word, UNKNOWN), tag)
@@ -85,9 +101,15 @@ class Featurizer:
     def _make_features(self, relation: Relation) -> _core.Features:
         ids = [self.vocabulary.symbol_ids.get(symbol, UNKNOWN) for symbol in symbols_of(relation, self.use_inverse)]
         parent, forward, backward, node = fields = names_of(relation, self.use_inverse)
-        names = [id_ for name in fields for id_ in (*(self.vocabulary.word_ids.get(w, UNKNOWN) for w in name[:NAME_WORDS]), DELIMITER)]
+        names = [
+            id_
+            for name in fields
+            for id_ in (*(self.vocabulary.word_ids.get(w, UNKNOWN) for w in name[:NAME_WORDS]), DELIMITER)
+        ]
         label = label_words(relation)
-        related = self._tagged(inflections(relation), "inflected") + self._tagged(forward if relation.inverted else backward, "inverse")
+        related = self._tagged(inflections(relation), "inflected") + self._tagged(
+            forward if relation.inverted else backward, "inverse"
+        )
         if not relation.kind and not relation.is_mediator and not relation.node_type.startswith("type."):
             related += self._tagged(node, "node type")
         own = self._tagged(label, "class" if relation.words else "label")

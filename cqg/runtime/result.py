@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from cqg.graph import Slot
 from cqg.runtime.writer import Wording
-from cqg.wording.template import Span, Template
+from cqg.wording.template import Span, Template, Tokens
 
 
 class Result:
@@ -17,6 +17,11 @@ class Result:
         self.error = error
         self._wording = wording
         self._slots = slots
+
+    @property
+    def tokens(self) -> Tokens:
+        """The question's template: its words, and the number of each slot."""
+        return self._wording.templates[0].tokens if self._wording else ()
 
     @property
     def questions(self) -> list[str]:
@@ -44,7 +49,10 @@ class Result:
         ranked = self._wording.sub_questions if self._wording else []
         blanks = [Slot("…", "")]
         return [
-            {"question": Template(tuple(t if isinstance(t, str) else 0 for t in tokens), 0, {}).fill(blanks), "weight": weight}
+            {
+                "question": Template(tuple(t if isinstance(t, str) else 0 for t in tokens), 0, {}).fill(blanks),
+                "weight": weight,
+            }
             for tokens, weight in ranked
         ]
 

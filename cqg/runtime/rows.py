@@ -30,10 +30,14 @@ class Options:
             raise ValueError(f"-n must be from 1 to {MAX_QUESTIONS}, not {self.n}")
 
     @staticmethod
-    def add_arguments(parser: argparse.ArgumentParser) -> None:
+    def add_model_arguments(parser: argparse.ArgumentParser) -> None:
         parser.add_argument("--names", metavar="FILE", help="a table of ids and their names")
         parser.add_argument("--schema", metavar="PATH", help="types, inverses and labels of your graph's predicates")
         parser.add_argument("--bundle", metavar="DIR", help="a model of your own")
+
+    @classmethod
+    def add_arguments(cls, parser: argparse.ArgumentParser) -> None:
+        cls.add_model_arguments(parser)
         parser.add_argument("--simple-questions", metavar="FILE", help="for a bundle that copies from sub-questions")
         parser.add_argument("--device", choices=DEVICES, default="auto")
         parser.add_argument("--threads", type=int, metavar="N")
@@ -51,13 +55,21 @@ class Options:
         )  # fmt: skip
 
 
-def make_rows(generator: Generator, records: Iterable[Record | str | BadRecord], options: Options) -> tuple[list[Row], list[Row]]:
+def make_rows(
+    generator: Generator, records: Iterable[Record | str | BadRecord], options: Options
+) -> tuple[list[Row], list[Row]]:
     """The rows with a question and the rows with an error. Each record is in exactly one."""
     inputs = [{"sparql": record} if isinstance(record, str) else record for record in records]
     good, bad = [], []
     for record, result in zip(inputs, generator.stream(inputs, options.n or 1)):
         if result.error is not None or isinstance(record, BadRecord):
-            bad.append({"id": id_of(record), "error": result.error, "input": record.text if isinstance(record, BadRecord) else record})
+            bad.append(
+                {
+                    "id": id_of(record),
+                    "error": result.error,
+                    "input": record.text if isinstance(record, BadRecord) else record,
+                }
+            )
             continue
         row = {"id": None, **record}
         if row["id"] is None or row["id"] == "":

@@ -54,7 +54,10 @@ class Searcher:
     def _make_word_set(self, words: Words) -> _core.WordSet:
         vocabulary = self.assets.vocabulary
         ids = {word: vocabulary.word_ids.get(word, vocabulary.writable) for word in words}
-        return _core.WordSet([i for i in ids.values() if i < vocabulary.writable], [w for w, i in ids.items() if i >= vocabulary.writable])
+        return _core.WordSet(
+            [i for i in ids.values() if i < vocabulary.writable],
+            [w for w, i in ids.items() if i >= vocabulary.writable],
+        )
 
     def problem(self, shape: Shape, relations: list[Relation], sub_questions: Sequence[Tokens] = ()) -> Problem:
         tree = self.featurizer.tree(shape, relations, sub_questions)
@@ -68,22 +71,35 @@ class Searcher:
         groups: dict[tuple[int, int, int], list[int]] = {}
         for index, problem in enumerate(problems):
             tree = problem.tree
-            groups.setdefault((len(tree), tree.passage_count, -(-tree.width // WIDTH_STEP) * WIDTH_STEP), []).append(index)
+            groups.setdefault((len(tree), tree.passage_count, -(-tree.width // WIDTH_STEP) * WIDTH_STEP), []).append(
+                index
+            )
         for (_, _, width), members in groups.items():
             for start in range(0, len(members), size):
                 chosen = members[start : start + size]
-                yield chosen, _core.Batch([problems[index].tree for index in chosen], self.assets.vocabulary.writable, width)
+                yield (
+                    chosen,
+                    _core.Batch([problems[index].tree for index in chosen], self.assets.vocabulary.writable, width),
+                )
 
     def search(
-        self, model: Model, problems: Sequence[Problem], options: dict[str, Any], map_: Callable[..., Iterable[Any]] = map
+        self,
+        model: Model,
+        problems: Sequence[Problem],
+        options: dict[str, Any],
+        map_: Callable[..., Iterable[Any]] = map,
     ) -> list[Found]:
         """`map_` may spread the batches over threads."""
 
         def run(work: tuple[list[int], _core.Batch]) -> Iterable[tuple[int, Found]]:
             chosen, batch = work
-            search = _core.BeamSearch(batch, [problems[index].rules for index in chosen], _core.SearchOptions(**options))
+            search = _core.BeamSearch(
+                batch, [problems[index].rules for index in chosen], _core.SearchOptions(**options)
+            )
             weights = model.decode(batch.arrays(), search)
-            return zip(chosen, map(Found, search.results(self._spellings), repeat([]) if weights is None else weights.tolist()))
+            return zip(
+                chosen, map(Found, search.results(self._spellings), repeat([]) if weights is None else weights.tolist())
+            )
 
         found = dict(chain.from_iterable(map_(run, self.batches(problems, model.batch_size))))
         return [found[index] for index in range(len(problems))]

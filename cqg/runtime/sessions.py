@@ -47,7 +47,9 @@ class HostModel(_Sessions):
     batch_size = 96
 
     def encode(self, arrays: dict[str, Ids]) -> dict[str, Any]:
-        return dict(zip(self.memory_names, self.encoder.run(None, {name: arrays[name] for name in self.encoder_inputs})))
+        return dict(
+            zip(self.memory_names, self.encoder.run(None, {name: arrays[name] for name in self.encoder_inputs}))
+        )
 
     def decode(self, arrays: dict[str, Ids], search: _core.BeamSearch) -> Weights | None:
         memory = self.encode(arrays)
@@ -105,7 +107,9 @@ def load_model(folder: Path, device: str) -> HostModel | DeviceModel:
 def _load_on_gpu(folder: Path) -> DeviceModel:
     advice = "install an NVIDIA driver for CUDA 13, and cqg with its extra `cuda`, on Linux x86-64"
     try:  # asking the driver first spares a machine without a GPU the provider's slow, noisy failure
-        has_gpu = PROVIDERS["cuda"] in onnxruntime.get_available_providers() and ctypes.CDLL("libcuda.so.1").cuInit(0) == 0
+        has_gpu = (
+            PROVIDERS["cuda"] in onnxruntime.get_available_providers() and ctypes.CDLL("libcuda.so.1").cuInit(0) == 0
+        )
     except OSError:
         has_gpu = False
     if not has_gpu:

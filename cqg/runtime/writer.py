@@ -22,7 +22,7 @@ VALUE_OPERATORS = (*ORDERINGS, "within", "!=", "one of")
 # A second search, for the shapes where the first found nothing that passes, and for several questions.
 WIDE_BEAM = 12
 WIDE = {"margin": 6.0, "min_probability": 5e-4, "coverage_bonus": 1.5}
-MIN_CONFIDENCE = 0.12  # below it, a wording that the rules forced is rarely still English
+MIN_CONFIDENCE = 0.25  # below it, a wording that the rules forced is rarely still English
 
 
 class Request(NamedTuple):
@@ -59,7 +59,9 @@ class Writer:
         most = max((request.count for request in requests), default=1)
         for options in (self.assets.search, wide | {"beam": max(WIDE_BEAM, min(3 * most, 300))}):
             wanting = [index for index in problems if len(passed[index]) < requests[index].count]
-            for index, found in zip(wanting, self.searcher.search(self.model, [problems[i] for i in wanting], options, map_)):
+            for index, found in zip(
+                wanting, self.searcher.search(self.model, [problems[i] for i in wanting], options, map_)
+            ):
                 self._keep_passing(found, requests[index], relations[index], passed[index])
                 weights[index] = found.weights
         return [
@@ -69,11 +71,17 @@ class Writer:
 
     def _was_trained_on(self, relation: Relation) -> bool:
         if relation.labels:
-            is_checked = not relation.operator and len(relation.labels) == 1 and len(relation.labels[0] + relation.words) <= MAX_MODEL_LABEL
+            is_checked = (
+                not relation.operator
+                and len(relation.labels) == 1
+                and len(relation.labels[0] + relation.words) <= MAX_MODEL_LABEL
+            )
         elif relation.operator in VALUE_OPERATORS:
             is_checked = relation.kind not in ("", "now")
         else:
-            is_checked = relation.operator in ("root", "ask", "max", "min", "during") or (relation.operator == "count" and relation.inverted)
+            is_checked = relation.operator in ("root", "ask", "max", "min", "during") or (
+                relation.operator == "count" and relation.inverted
+            )
         return is_checked and role_of(relation) in self.assets.vocabulary.symbol_ids
 
     def _suits_model(self, shape: Shape, relations: list[Relation]) -> bool:
@@ -81,23 +89,37 @@ class Writer:
             return False
         for row in range(1, len(shape)):
             parent, operator = relations[shape[row][0]], relations[row].operator
-            if shape[row][5] >= 0 or (parent.kind and parent.operator != "ask") or (operator in ("ask", "count") and row != 1):
+            if (
+                shape[row][5] >= 0
+                or (parent.kind and parent.operator != "ask")
+                or (operator in ("ask", "count") and row != 1)
+            ):
                 return False
             if row > 1 and shape[row][0] == 0 and relations[1].operator in ("ask", "count"):
                 return False
         return True
 
-    def _keep_passing(self, found: Found, request: Request, relations: list[Relation], passed: dict[Tokens, tuple[Tokens, float]]) -> None:
+    def _keep_passing(
+        self, found: Found, request: Request, relations: list[Relation], passed: dict[Tokens, tuple[Tokens, float]]
+    ) -> None:
         lexicon = self.assets.lexicon
         for tokens, score in found.hypotheses:
             if len(passed) == request.count:
                 return
             confidence = math.exp(score * (len(tokens) + 1) ** (self.assets.search["length_penalty"] - 1))
-            if lexicon is None or (confidence >= MIN_CONFIDENCE and not misplaced(tokens, request.shape, relations, lexicon)):
+            if lexicon is None or (
+                confidence >= MIN_CONFIDENCE and not misplaced(tokens, request.shape, relations, lexicon)
+            ):
                 unpunctuated = tuple([token for token in tokens if token != QUOTE and token != ","])
                 passed.setdefault(unpunctuated, (tokens, confidence))
 
-    def _wording(self, request: Request, relations: list[Relation], passed: list[tuple[Tokens, float]], weights: list[float] | None) -> Wording:
+    def _wording(
+        self,
+        request: Request,
+        relations: list[Relation],
+        passed: list[tuple[Tokens, float]],
+        weights: list[float] | None,
+    ) -> Wording:
         casing = self.assets.vocabulary.casing
         for relation in relations:
             if own := self._own_casing(relation):

@@ -10,7 +10,7 @@ from cqg import _core
 from cqg.data.corpus import Corpus
 from cqg.data.pairs import Pair
 from cqg.graph import ShapeReader
-from cqg.runtime.features import END, UNKNOWN
+from cqg.runtime.features import END
 from cqg.runtime.search import Problem, Searcher
 from cqg.runtime.sub_questions import SubQuestionIndex
 from cqg.wording.template import Tokens
@@ -35,14 +35,21 @@ class Batcher:
         return self.index.sample(pair.shape, self.assets.sub_questions, rng)
 
     def problems(self, pairs: Sequence[Pair], rng: random.Random) -> list[Problem]:
-        return [self.searcher.problem(p.shape, self.reader.relations(p.shape), self.sub_questions(p, rng, False)) for p in pairs]
+        return [
+            self.searcher.problem(p.shape, self.reader.relations(p.shape), self.sub_questions(p, rng, False))
+            for p in pairs
+        ]
 
-    def batches(self, pairs: Sequence[Pair], size: int, rng: random.Random) -> Iterator[tuple[dict[str, Tensor], Tensor]]:
+    def batches(
+        self, pairs: Sequence[Pair], size: int, rng: random.Random
+    ) -> Iterator[tuple[dict[str, Tensor], Tensor]]:
         """Shuffled, then sorted by size within pools, so that little of a batch is padding."""
         shuffled = rng.sample(pairs, len(pairs))
         chunks = []
         for start in range(0, len(shuffled), 40 * size):
-            pool = sorted(shuffled[start : start + 40 * size], key=lambda pair: (len(pair.tokens) // 3, len(pair.shape)))
+            pool = sorted(
+                shuffled[start : start + 40 * size], key=lambda pair: (len(pair.tokens) // 3, len(pair.shape))
+            )
             chunks += [pool[at : at + size] for at in range(0, len(pool), size)]
         rng.shuffle(chunks)
         for chunk in chunks:
@@ -50,16 +57,24 @@ class Batcher:
 
     def tensors(self, pairs: Sequence[Pair], rng: random.Random) -> tuple[dict[str, Tensor], Tensor]:
         featurizer, vocabulary = self.searcher.featurizer, self.assets.vocabulary
-        trees = [featurizer.tree(p.shape, self.reader.relations(p.shape), self.sub_questions(p, rng, True)) for p in pairs]
+        trees = [
+            featurizer.tree(p.shape, self.reader.relations(p.shape), self.sub_questions(p, rng, True)) for p in pairs
+        ]
         arrays = _core.Batch(trees, vocabulary.writable).arrays()
-        rows, width = arrays["parents"].shape[1], arrays["words"].shape[2]
-        targets = []
-        for pair, tree, written in zip(pairs, trees, arrays["tokens"].tolist()):
-            ids: dict[str | int, int] = {row[4]: written[at] for at, row in enumerate(pair.shape)}
-            for index, passage in enumerate(tree.passages):
-                ids.update(zip(passage, written[rows + index * width :]))
-            known = (ids.get(token) or vocabulary.word_ids.get(str(token), UNKNOWN) for token in pair.tokens[:MAX_TOKENS])
-            targets.append([i if token in ids or i < vocabulary.writable else UNKNOWN for token, i in zip(pair.tokens, known)] + [END])
+        targets = [
+            [
+                *featurizer.token_ids(
+                    pair.tokens[:MAX_TOKENS],
+                    pair.shape,
+                    tree,
+                    written,
+                    arrays["parents"].shape[1],
+                    arrays["words"].shape[2],
+                ),
+                END,
+            ]
+            for pair, tree, written in zip(pairs, trees, arrays["tokens"].tolist())
+        ]
         longest = max(map(len, targets))
         padded = torch.tensor([target + [0] * (longest - len(target)) for target in targets])
         return {name: torch.from_numpy(array) for name, array in arrays.items()}, padded

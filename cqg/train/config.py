@@ -20,6 +20,7 @@ class TrainConfig:
     learning_rate: float = 3e-3  # the peak of one cycle
     weight_decay: float = 0.05
     coverage: float = 0.1  # the weight of the coverage loss
+    distil_epochs: int = 0  # more epochs, on the consensus of the trained model's own wordings
     init: str = ""  # a checkpoint or bundle to start from, or "default" for the default bundle
 
 
@@ -57,7 +58,9 @@ def read_settings(path: Path) -> dict[str, dict[str, Any]]:
 
 
 def make_config(settings: dict[str, dict[str, Any]]) -> Config:
-    return Config(**{name: _section(type_, name, settings.get(name, {})) for name, type_ in get_type_hints(Config).items()})
+    return Config(
+        **{name: _section(type_, name, settings.get(name, {})) for name, type_ in get_type_hints(Config).items()}
+    )
 
 
 def _section(type_: type[Section], name: str, values: dict[str, Any]) -> Section:
@@ -71,6 +74,8 @@ def _section(type_: type[Section], name: str, values: dict[str, Any]) -> Section
                 raise ValueError(f"[{name}] {key} must be one of {', '.join(get_args(hint))}, not {value!r}")
         elif not isinstance(value, (int, float) if hint is float else get_origin(hint) or hint):
             raise ValueError(f"[{name}] {key} must be of type {hint.__name__}, not {value!r}")
-        elif isinstance(value, int | float) and value < (key in ("epochs", "batch_size", "beam", "hidden", "embedding")):
+        elif isinstance(value, int | float) and value < (
+            key in ("epochs", "batch_size", "beam", "hidden", "embedding")
+        ):
             raise ValueError(f"[{name}] {key} cannot be {value}")
     return type_(**values)

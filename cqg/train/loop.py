@@ -12,16 +12,17 @@ from torch.utils.tensorboard import SummaryWriter
 from tqdm import tqdm
 
 from cqg.data.corpus import Corpus, build_corpus
-from cqg.data.paper import build_paper_corpus
 from cqg.data.pairs import group_by_shape
+from cqg.data.paper import build_paper_corpus
 from cqg.evaluate.metrics import bleu
 from cqg.evaluate.templates import decode, references_of
-from cqg.models.cog2q import CoG2Q
 from cqg.export.bundle import read_back
+from cqg.models.cog2q import CoG2Q
 from cqg.runtime.bundle import DEFAULT_BUNDLE, MANIFEST
 from cqg.train.batches import Batcher
 from cqg.train.checkpoint import BEST, LAST, Checkpoint
 from cqg.train.config import Config, make_config
+from cqg.train.distil import distilled
 
 log = logging.getLogger(__name__)
 WARM_UP = 0.08  # of all steps
@@ -32,7 +33,17 @@ def train(settings: dict[str, dict[str, Any]], data: Path, output: Path, device:
     if device == "cuda" and not torch.cuda.is_available():
         raise ValueError("--device cuda needs a GPU and a CUDA build of PyTorch")
     config = make_config(settings)
-    start = _starting_point(config.train.init)
+    if not config.train.distil_epochs:
+        return _train(settings, _starting_point(config.train.init), data, output, device, distil=False)
+    teacher = train(settings | {"train": settings["train"] | {"distil_epochs": 0}}, data, output / "teacher", device)
+    student = {"epochs": config.train.distil_epochs, "learning_rate": config.train.learning_rate / 3}
+    return _train(settings | {"train": settings["train"] | student}, teacher, data, output, device, distil=True)
+
+
+def _train(
+    settings: dict[str, dict[str, Any]], start: Checkpoint | None, data: Path, output: Path, device: str, distil: bool
+) -> Checkpoint:
+    config = make_config(settings)
     if start:
         config = make_config(settings | {"model": asdict(start.model.config) | settings.get("model", {}),
                                          "search": start.assets.search | settings.get("search", {})})  # fmt: skip
@@ -42,7 +53,9 @@ def train(settings: dict[str, dict[str, Any]], data: Path, output: Path, device:
     if last and last.progress["finished"]:
         log.info("the run in %s has finished", output)
         return Checkpoint.load(output)
-    corpus = _corpus(config, data, start)
+    corpus = _corpus(config, data, None if distil and not config.train.init else start)
+    if distil and start:
+        corpus = replace(corpus, train=distilled(corpus, start.model.to(device), start.assets, config.data.train[0]))
     assets = replace(corpus.assets, copy=config.model.copy, use_inverse=config.model.inverse,
                      sub_questions=config.model.sub_questions, search=asdict(config.search))  # fmt: skip
     if last and last.assets.vocabulary != assets.vocabulary:
@@ -76,14 +89,22 @@ class _Run:
         self.config, self.corpus, self.model, self.output = config, corpus, model, output
         self.batcher = Batcher(corpus, config.data.sub_questions == "real")
         self.device = model.words.weight.device
-        self.optimizer = torch.optim.AdamW(model.parameters(), weight_decay=config.train.weight_decay, betas=(0.9, 0.98), fused=True)
+        self.optimizer = torch.optim.AdamW(
+            model.parameters(), weight_decay=config.train.weight_decay, betas=(0.9, 0.98), fused=True
+        )
 
     def run(self, progress: dict[str, Any] | None) -> None:
         settings = self.config.train
         if progress:
             self.optimizer.load_state_dict(progress["optimizer"])
             log.info("going on after epoch %d", progress["epoch"])
-        progress = progress or {"config": asdict(self.config), "epoch": 0, "best_epoch": 0, "best_bleu": -1.0, "finished": False}
+        progress = progress or {
+            "config": asdict(self.config),
+            "epoch": 0,
+            "best_epoch": 0,
+            "best_bleu": -1.0,
+            "finished": False,
+        }
         with SummaryWriter(str(self.output / "tensorboard"), purge_step=progress["epoch"] + 1) as board:
             while not progress["finished"]:
                 epoch = progress["epoch"] = progress["epoch"] + 1
@@ -101,13 +122,19 @@ class _Run:
     def train_epoch(self, epoch: int) -> float:
         settings = self.config.train
         torch.manual_seed(settings.seed * 1000 + epoch)
-        batches = self.batcher.batches(self.corpus.train, settings.batch_size, random.Random(settings.seed * 1000 + epoch))
+        batches = self.batcher.batches(
+            self.corpus.train, settings.batch_size, random.Random(settings.seed * 1000 + epoch)
+        )
         steps = math.ceil(len(self.corpus.train) / settings.batch_size)
         self.model.train()
         total = count = 0.0
-        for step, (batch, targets) in enumerate(bar := tqdm(batches, f"epoch {epoch}", steps, leave=False, disable=None), 1):
+        for step, (batch, targets) in enumerate(
+            bar := tqdm(batches, f"epoch {epoch}", steps, leave=False, disable=None), 1
+        ):
             done = (epoch - 1 + step / steps) / settings.epochs
-            self.optimizer.param_groups[0]["lr"] = settings.learning_rate * min(done / WARM_UP, (1.005 - done) / (1 - WARM_UP))
+            self.optimizer.param_groups[0]["lr"] = settings.learning_rate * min(
+                done / WARM_UP, (1.005 - done) / (1 - WARM_UP)
+            )
             likelihood, coverage = self.loss(batch, targets)
             # Divided by sentences, not tokens: batches are sorted by length, and short ones must not count for more.
             ((likelihood + settings.coverage * coverage) / (15 * settings.batch_size)).backward()
@@ -119,14 +146,23 @@ class _Run:
         return total / count
 
     def loss(self, batch: dict[str, torch.Tensor], targets: torch.Tensor) -> tuple[torch.Tensor, torch.Tensor]:
-        return self.model.loss({name: tensor.to(self.device) for name, tensor in batch.items()}, targets.to(self.device))
+        return self.model.loss(
+            {name: tensor.to(self.device) for name, tensor in batch.items()}, targets.to(self.device)
+        )
 
     @torch.no_grad()
     def evaluate(self) -> dict[str, float]:
         """Loss and BLEU on the dev templates. Questions of one shape are each other's references only in the paper's protocol."""
         self.model.eval()
-        groups = group_by_shape(self.corpus.dev) if self.config.data.protocol == "paper" else [[pair] for pair in self.corpus.dev]
+        groups = (
+            group_by_shape(self.corpus.dev)
+            if self.config.data.protocol == "paper"
+            else [[pair] for pair in self.corpus.dev]
+        )
         dev = [group[0] for group in groups]
-        losses = [(self.loss(*batch)[0].item(), batch[1].count_nonzero().item()) for batch in self.batcher.batches(dev, 128, random.Random(0))]
+        losses = [
+            (self.loss(*batch)[0].item(), batch[1].count_nonzero().item())
+            for batch in self.batcher.batches(dev, 128, random.Random(0))
+        ]
         score, _ = bleu(decode(self.model, self.batcher, groups, seed=0, beam=2), references_of(groups), tokenized=True)
         return {"dev/loss": sum(loss for loss, _ in losses) / sum(count for _, count in losses), "dev/bleu": score}

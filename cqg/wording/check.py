@@ -4,15 +4,13 @@ from collections import Counter
 
 from cqg.graph import Relation, Shape
 from cqg.graph.query_graph import ORDERINGS
-from cqg.graph.shape import type_words
 from cqg.wording import english
 from cqg.wording.english import ARTICLES, AUXILIARIES, PREPOSITIONS, word_set
 from cqg.wording.lexicon import GENERAL, Lexicon, Rules, label_words
-from cqg.wording.operators import RESERVED, operator_words
-from cqg.wording.template import QUOTE, Token, Tokens
+from cqg.wording.operators import operator_words
+from cqg.wording.order import is_flipped, is_misattached
+from cqg.wording.template import QUOTE, Tokens
 
-OWNING = word_set("whose has have had having with its their as")
-ASKING = word_set("what which how_many")
 DANGLING = ARTICLES | word_set("and or that whose its their than also ,") | {QUOTE}
 OPERATOR_REACH = 5  # tokens from an operator's word to its value
 
@@ -37,21 +35,25 @@ def misplaced(tokens: Tokens, shape: Shape, relations: list[Relation], lexicon: 
     opening = relations[1].operator
     if (tokens[0] in AUXILIARIES) != (opening == "ask") or tokens[-1] in DANGLING:
         return "it is not the query's kind of question"
-    content = [token for token in tokens if token not in GENERAL]
-    if len(content) - len(set(content)) > 1 + _repeats_in_labels(relations):
+    content = [english.singular(token) for token in tokens if isinstance(token, str) and token not in GENERAL]
+    is_foreign = any(relation.labels and not relation.parent_type and not relation.words for relation in relations)
+    if len(content) - len(set(content)) > (not is_foreign) + _repeats_in_labels(relations):
         return "it repeats itself"
     for row in range(1, len(shape)):
         relation = relations[row]
         if relation.labels and not relation.words:
-            if _is_flipped(tokens, shape, relations, row, lexicon.knows(relation)):
+            if is_flipped(tokens, shape, relations, row, lexicon.knows(relation)):
                 return "a relation may be read the wrong way round"
         elif not relation.labels and not _operator_fits(tokens, shape, relations, row):
             return "an operator is apart from its value"
+    # Without types, only the order of the words shows which node a constraint is about.
+    if is_foreign and is_misattached(tokens, shape, relations, lexicon):
+        return "a constraint may be read as another node's"
     return None
 
 
 def _repeats_in_labels(relations: list[Relation]) -> int:
-    words = [word for relation in relations for word in label_words(relation) if word not in GENERAL]
+    words = [english.singular(word) for relation in relations for word in label_words(relation) if word not in GENERAL]
     return len(words) - len(set(words))
 
 
@@ -64,7 +66,8 @@ def _operator_fits(tokens: Tokens, shape: Shape, relations: list[Relation], row:
         return _superlative_fits(tokens, relations[parent], words)
     at = tokens.index(slot)
     if relation.operator in ("max", "min"):
-        return not set(tokens[at + 1 : at + 2]).isdisjoint(words)
+        is_whole = relation.kind != "count" or tokens[max(at - 3, 0) : at] == ("one", "of", "the")
+        return is_whole and not set(tokens[at + 1 : at + 2]).isdisjoint(words)
     if relation.operator == "one of":
         return "or" in tokens[max(at - 2, 0) : at + 2]
     reach = OPERATOR_REACH if relation.operator in ORDERINGS else 2
@@ -80,57 +83,6 @@ def _superlative_fits(tokens: Tokens, measured: Relation, words: tuple[str, ...]
         return True
     label = english.analyze(measured.labels[0])[1]
     places = [at for at, token in enumerate(tokens) if token in label and token not in PREPOSITIONS]
-    return not places or any(abs(at - other) <= 4 for at, token in enumerate(tokens) if token in words for other in places)
-
-
-def _find(tokens: Tokens, label: tuple[str, ...], form: str) -> list[tuple[int, int]]:
-    """Where the label stands, whole, in any inflection."""
-    spellings = {label, (english.singular(label[0]), *label[1:])} if form != "noun" else {label, english.inflect(label, True), english.inflect(label, False)}
-    return [(at, at + len(label)) for at in range(len(tokens)) if tokens[at : at + len(label)] in spellings]
-
-
-def _is_flipped(tokens: Tokens, shape: Shape, relations: list[Relation], row: int, is_known: bool) -> bool:
-    """A relation that the model knows must not read backwards. Any other must be seen to read forwards."""
-    relation, parent = relations[row], shape[row][0]
-    if relation.is_mediator or relations[parent].is_mediator or (is_known and relation.kind != "entity"):
-        return False
-    # Where the schema's types differ, only one direction makes sense.
-    if relation.parent_type and relation.node_type and type_words(relation.parent_type) != type_words(relation.node_type):
-        return False
-    below = {row}
-    for other in range(row + 1, len(shape)):
-        if shape[other][0] in below:
-            below.add(other)
-    child = [tokens.index(shape[other][4]) for other in below if shape[other][4] >= 0]
-    owner = tokens.index(shape[parent][4]) if shape[parent][4] >= 0 else None
-    is_literal = relation.kind not in ("", "entity") or any(not relations[other].labels for other in below if shape[other][0] == row)
-    readings = []
-    for label, inverted in ((relation.labels[0], relation.inverted), (relation.inverse_label, not relation.inverted)):
-        if label:
-            form, words = english.analyze(label)
-            for span in _find(tokens, words, form):
-                is_object = _parent_is_object(tokens, span, form, child, owner)
-                readings.append(is_literal or is_object == inverted if is_object is not None or is_literal else None)
-    return (False in readings and True not in readings) if is_known else True not in readings
-
-
-def _parent_is_object(tokens: Tokens, span: tuple[int, int], form: str, child: list[int], owner: int | None) -> bool | None:
-    """How the label at `span` reads, given where the child's slots and the parent's own stand. None if unclear."""
-    start, end = span
-    following: Token = tokens[end] if end < len(tokens) else ""
-    is_before, is_after = any(at < start for at in child), all(at >= end for at in child)
-    if form != "noun":
-        if following == "by" or (owner is not None and (owner < start) == is_before):
-            return None
-        return is_before if child else not following
-    at = start - 1
-    while at >= 0 and (tokens[at] in ARTICLES or tokens[at] in RESERVED):
-        at -= 1
-    before: Token = tokens[at] if at >= 0 else ""
-    if before in OWNING:
-        return False if owner is None or owner < min(child, default=start) else None
-    if before == "'s":
-        return owner != at - 1 if is_before or owner == at - 1 else None
-    if following in ("of", "for", "in"):
-        return is_after if end + 1 < len(tokens) or is_before else None
-    return True if before in ASKING and following in AUXILIARIES - {"has", "have", "had"} else None
+    return not places or any(
+        abs(at - other) <= 4 for at, token in enumerate(tokens) if token in words for other in places
+    )

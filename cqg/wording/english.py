@@ -21,9 +21,14 @@ FUNCTION_WORDS = (
     | ARTICLES
     | WH_WORDS
     | AUXILIARIES
-    | word_set("that and also both it its their there they his her he she this 's , be been being having one something")
+    | word_set("that and also both it its their there they this 's , be been being having one something")
     | word_set("name named called can you whose who's what's type kind")
 )
+# A query says who is male or female only through these classes or entities, or through a label.
+GENDERED = {
+    "male": word_set("male man men father dad son sons brother brothers husband husbands boyfriend"),
+    "female": word_set("female woman women mother mom daughter daughters sister sisters wife wives girlfriend actress"),
+}
 PARTICIPLES = word_set("born known written made held sold built shown spoken taught given won found led wrote set run")
 # Without a list, "contains" cannot be told from "languages".
 VERBS = word_set(
@@ -69,7 +74,9 @@ def analyze(label: str) -> tuple[LabelForm, tuple[str, ...]]:
         is_perfect = _is_participle(rest[0]) and (len(rest) == 1 or rest[-1] in PREPOSITIONS)
         return ("verb", tuple(words)) if is_perfect or rest[-1] in PREPOSITIONS else ("noun", tuple(rest))
     if rest and words[-1] in PREPOSITIONS:
-        is_present = first.endswith("s") and not first.endswith("ss") and rest[0] != "of" and not _is_participle(rest[0])
+        is_present = (
+            first.endswith("s") and not first.endswith("ss") and rest[0] != "of" and not _is_participle(rest[0])
+        )
         is_active = first in ("died", "worked", "studied", "lived", "played", "starred", "appeared", "participated")
         return "verb" if is_present or (is_active and rest[-1] != "by") else "state", tuple(words)
     if first in VERBS or (not rest and _is_participle(first) and not TIME_LABEL.search(first)):
@@ -110,7 +117,11 @@ def plural(word: str) -> str:
 def head(noun: tuple[str, ...]) -> int:
     """Where a noun phrase inflects: "places of birth", "languages spoken", "film directors"."""
     for index, word in enumerate(noun[1:]):
-        if word in PREPOSITIONS or word == "(" or (_is_participle(word) and (index + 2 == len(noun) or singular(noun[index]) != noun[index])):
+        if (
+            word in PREPOSITIONS
+            or word == "("
+            or (_is_participle(word) and (index + 2 == len(noun) or singular(noun[index]) != noun[index]))
+        ):
             return index
     return len(noun) - 1
 

@@ -112,8 +112,17 @@ class Lexicon:
             for words in own.required:
                 # One word may serve two siblings ("borders A and B"), but not a relation and its repetition below.
                 earlier = [other.row for other in required if other.words == words]
-                is_repeat = not relation.labels and relation.operator != "one of" or parent in earlier or shape[parent][0] in earlier
-                if not earlier or (is_repeat and not relations[parent].is_mediator) or (shape[parent][0] in earlier and relation.labels):
+                is_repeat = (
+                    not relation.labels
+                    and relation.operator != "one of"
+                    or parent in earlier
+                    or shape[parent][0] in earlier
+                )
+                if (
+                    not earlier
+                    or (is_repeat and not relations[parent].is_mediator)
+                    or (shape[parent][0] in earlier and relation.labels)
+                ):
                     required.append(Requirement(row, words))
         return Rules(required, allowed)
 
@@ -121,6 +130,8 @@ class Lexicon:
         return {word, english.singular(word), english.plural(word), *self._by_stem.get(english.stem(word), ())}
 
     def own_cues(self, relation: Relation) -> set[str]:
+        if relation.words.lower() in english.GENDERED:
+            return set(english.GENDERED[relation.words.lower()])
         labels = (*label_words(relation), *english.tokenize(relation.inverse_label))
         types = {english.singular(w) for t in (relation.parent_type, relation.node_type) for w in type_words(t).split()}
         content = content_words(labels)
@@ -131,10 +142,18 @@ class Lexicon:
     def _row_rules(self, relation: Relation, parent: Relation, is_ranked: bool, has_children: bool) -> _RowRules:
         key, operator = entry_key(relation), operator_words(relation, parent)
         if not key:
-            return _RowRules((frozenset(operator),) if operator else (), frozenset(operator) | ({"and"} if operator else {"during"}))
+            return _RowRules(
+                (frozenset(operator),) if operator else (), frozenset(operator) | ({"and"} if operator else {"during"})
+            )
         cues = self.own_cues(relation)
-        nouns = [*label_words(relation), *type_words(relation.parent_type).split(), *type_words(relation.node_type).split()]
-        related = [word for name in (key, relation.parent_type, relation.node_type) for word in self.related.get(name, ())]
+        nouns = [
+            *label_words(relation),
+            *type_words(relation.parent_type).split(),
+            *type_words(relation.node_type).split(),
+        ]
+        related = [
+            word for name in (key, relation.parent_type, relation.node_type) for word in self.related.get(name, ())
+        ]
         allowed = frozenset(cues.union(related, *map(self.forms, nouns)))
         if says_nothing(relation, parent) and (has_children or not relation.is_mediator) and not relation.words:
             return _RowRules((), allowed)
@@ -146,11 +165,16 @@ class Lexicon:
             return _RowRules((frozenset(cues),) if cues else (), allowed)
         words = content_words(label_words(relation)) or label_words(relation)
         if parent.is_mediator or relation.inverse_label:
-            return _RowRules((frozenset(cues | set(words) | (self.own_cues(parent) if parent.is_mediator else set())),), allowed)
+            return _RowRules(
+                (frozenset(cues | set(words) | (self.own_cues(parent) if parent.is_mediator else set())),), allowed
+            )
         return _RowRules(tuple(frozenset(self.forms(word)) for word in dict.fromkeys(words)), allowed)
 
 
 def _is_implied(class_: Relation, node: int, shape: Shape, relations: list[Relation]) -> bool:
     """Whether the schema gives the node this class anyway."""
-    types = [relations[node].node_type, *(relations[row].parent_type for row in range(len(shape)) if shape[row][0] == node)]
+    types = [
+        relations[node].node_type,
+        *(relations[row].parent_type for row in range(len(shape)) if shape[row][0] == node),
+    ]
     return class_.words in map(type_words, types) and len(shape) > 2

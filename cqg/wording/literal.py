@@ -46,7 +46,14 @@ class _Writer:
         for row in (self.shape[r][0] for r, relation in enumerate(self.relations) if relation.operator == "also"):
             suffix = SUFFIXES.get(self.relations[row].operator, ())
             if self.relations[row].operator == "count":
-                main += (",", "and", "how many", *english.inflect(self.mention(self.shape[row][0]), True), "for", "each")
+                main += (
+                    ",",
+                    "and",
+                    "how many",
+                    *english.inflect(self.mention(self.shape[row][0]), True),
+                    "for",
+                    "each",
+                )
             else:
                 main += (",", "and", "what", "is", *self.reference(row), *suffix)
         return main
@@ -57,14 +64,18 @@ class _Writer:
         if len(rows) == 1 and len(clauses := self.clauses(rows[0])) == 1 and not clauses[0].subject:
             return clauses[0].inverted(self.name(rows[0]))
         facts = [
-            (*self.name(row), *self.predicates(self.clauses(row))) if self.relations[row].kind else ("there", "is", *self.phrase(row))
+            (*self.name(row), *self.predicates(self.clauses(row)))
+            if self.relations[row].kind
+            else ("there", "is", *self.phrase(row))
             for row in rows
         ]
         return "is", "it", "true", "that", *joined(facts)
 
     def wh_question(self, row: int, many: bool) -> Tokens:
         noun, clauses = self.noun(row), self.clauses(row)
-        if not many and (any(clause.noun for clause in clauses) and not self.nouns_said or self.difference(row) or not clauses):
+        if not many and (
+            any(clause.noun for clause in clauses) and not self.nouns_said or self.difference(row) or not clauses
+        ):
             return "who" if noun == ("person",) else "what", "is", *self.phrase(row)
         if many and len(clauses) == 1 and clauses[0].noun and not self.classes(row):
             return "how many", *english.inflect(clauses[0].noun, True), "does", *clauses[0].owner, "have"
@@ -124,7 +135,11 @@ class _Writer:
             if form == "noun" and not is_object and not self.classes(row):
                 return words
         for child in self.children[row]:
-            if self.relations[child].labels and (found := self.label(child))[::2] == ("noun", True) and not self.classes(row):
+            if (
+                self.relations[child].labels
+                and (found := self.label(child))[::2] == ("noun", True)
+                and not self.classes(row)
+            ):
                 return found[1]
         return self.noun(row) or ("one",)
 
@@ -153,7 +168,12 @@ class _Writer:
         return len(self.children[row]) == len(self.having(row, "one of", "also")) + len(self.classes(row))
 
     def difference(self, row: int) -> Tokens:
-        sides = [c for operator in ("minuend", "subtrahend") for c in self.having(row, operator) if self.relations[c].inverted]
+        sides = [
+            c
+            for operator in ("minuend", "subtrahend")
+            for c in self.having(row, operator)
+            if self.relations[c].inverted
+        ]
         return joined([self.phrase(side) for side in sides], "minus") if len(sides) == 2 else ()
 
     def phrase(self, row: int) -> Tokens:
@@ -205,8 +225,14 @@ class _Writer:
             said.update(self.having(row, "minuend", "subtrahend"))
         rest = [child for child in self.children[row] if child not in said]
         # Asking for a plain attribute says that there is one.
-        asked = [c for c in rest if row == 0 and self.children[c] == self.having(c, "also") != [] and self.reference(c)[0] == "its"]
-        clauses = [self.clause(child) for child in rest if child not in asked or not (self.classes(row) or rest != asked)]
+        asked = [
+            c
+            for c in rest
+            if row == 0 and self.children[c] == self.having(c, "also") != [] and self.reference(c)[0] == "its"
+        ]
+        clauses = [
+            self.clause(child) for child in rest if child not in asked or not (self.classes(row) or rest != asked)
+        ]
         return clauses + ([Clause("is", self.values(row))] if self.having(row, "one of") else [])
 
     def clause(self, row: int) -> Clause:
@@ -224,10 +250,18 @@ class _Writer:
             return self.difference_clause(row)
         is_open = not self.is_simple(row)
         if operator == "during":
-            return Clause("is", ("current",)) if relation.kind == "now" else Clause("was", ("current", *self.comparison(row)))
+            return (
+                Clause("is", ("current",))
+                if relation.kind == "now"
+                else Clause("was", ("current", *self.comparison(row)))
+            )
         if operator in TEXT_VERBS:
             verb, *rest = TEXT_VERBS[operator]
-            return Clause(verb, tuple(rest), self.phrase(row)) if relation.inverted else Clause(verb, (*rest, *self.phrase(row)), is_open=is_open)
+            return (
+                Clause(verb, tuple(rest), self.phrase(row))
+                if relation.inverted
+                else Clause(verb, (*rest, *self.phrase(row)), is_open=is_open)
+            )
         if operator in ("=", "!=", "one of"):
             return Clause("is", (*(("not",) if operator == "!=" else ()), *self.phrase(row)), is_open=is_open)
         return Clause("is", self.comparison(row), is_open=is_open)
@@ -236,7 +270,9 @@ class _Writer:
         if self.relations[row].operator == "either":
             branches = [self.predicates(self.clauses(branch)) for branch in self.children[row]]
             comma = (",",) if any("and" in branch or "that" in branch for branch in branches) else ()
-            return Clause("either", joined([(*branch, *comma) for branch in branches[:-1]] + branches[-1:], "or"), is_open=True)
+            return Clause(
+                "either", joined([(*branch, *comma) for branch in branches[:-1]] + branches[-1:], "or"), is_open=True
+            )
         clauses = self.clauses(row)
         if len(clauses) == 1:
             return clauses[0].negated()
@@ -246,11 +282,17 @@ class _Writer:
         """One side of a subtraction, reached from the other side or from the result."""
         is_minuend = self.relations[row].operator == "minuend"
         if self.relations[row].inverted:
-            return Clause("is", ("obtained", "by", "subtracting", *(("from",) if is_minuend else ()), *self.phrase(row)), is_open=True)
+            return Clause(
+                "is",
+                ("obtained", "by", "subtracting", *(("from",) if is_minuend else ()), *self.phrase(row)),
+                is_open=True,
+            )
         (other,) = self.having(row, "minuend", "subtrahend")
         self.children[row] = [child for child in self.children[row] if child != other]
         tests = self.clauses(row)
-        amount = tests[0].rest if len(tests) == 1 and tests[0].verb == "is" else ("an", "amount", *self.relatives(tests))
+        amount = (
+            tests[0].rest if len(tests) == 1 and tests[0].verb == "is" else ("an", "amount", *self.relatives(tests))
+        )
         self.children[row].append(other)
         verb = ("exceeds",) if is_minuend else ("falls", "short", "of")
         return Clause(verb[0], (*verb[1:], *self.phrase(other), "by", *amount), is_open=True)
@@ -265,8 +307,12 @@ class _Writer:
         if form == "noun" and not self.relations[row].labels and other[0] == "the":
             words = ("number", "of") if words == ("count",) else words
             return Clause("is", ("the", *words, *other[1:]), is_open=is_open, noun=words, owner=other)
+        if form == "noun" and other == ("it",):
+            return Clause("is", ("also", "its", *words, *suffix))
         if form == "noun":
-            return Clause("is", ("the", *words, "of", *other, *suffix), is_open=is_open, noun=() if suffix else words, owner=other)
+            return Clause(
+                "is", ("the", *words, "of", *other, *suffix), is_open=is_open, noun=() if suffix else words, owner=other
+            )
         verb, rest = (words[0], words[1:]) if form == "verb" else ("is", words)
         if is_object:
             return Clause(verb, (*rest, *suffix), other)
@@ -285,7 +331,9 @@ class _Writer:
         own_noun = self.noun(row) if self.classes(row) else ()
         clauses = ([Clause("is", ("a", *own_noun))] if own_noun not in ((), noun) else []) + self.clauses(row)
         if quantity := self.quantity(row):
-            return Clause("has", (*quantity, *english.inflect(noun, True), *self.relatives(clauses, True)), is_open=bool(clauses))
+            return Clause(
+                "has", (*quantity, *english.inflect(noun, True), *self.relatives(clauses, True)), is_open=bool(clauses)
+            )
         if only and only.operator in ("max", "min"):
             return Clause("has", (*self.superlative(children[0]), *english.inflect(noun, only.kind == "count")))
         if children and children == self.having(row, *ORDERINGS, "within"):

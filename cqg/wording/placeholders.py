@@ -62,7 +62,9 @@ def _plain(text: str) -> str:
 def _exact(text: str, name: str) -> Span | None:
     name = _plain(name)
     start = text.find(name)
-    while start >= 0 and (text[start - 1 : start].isalnum() or text[start + len(name) : start + len(name) + 1].isalnum()):
+    while start >= 0 and (
+        text[start - 1 : start].isalnum() or text[start + len(name) : start + len(name) + 1].isalnum()
+    ):
         start = text.find(name, start + 1)
     if start < 0 or (name.isdigit() and re.match(r"[-/.,]\d", text[start + len(name) :])):
         return None
@@ -77,7 +79,9 @@ def _value(text: str, value: str) -> Span | None:
                 return found.span()
     if NUMBER.fullmatch(value):
         for found in NUMBER.finditer(text):
-            if abs(float(found[0].replace(",", "")) - float(value.replace(",", ""))) <= 0.01 * abs(float(value.replace(",", ""))):
+            if abs(float(found[0].replace(",", "")) - float(value.replace(",", ""))) <= 0.01 * abs(
+                float(value.replace(",", ""))
+            ):
                 return found.span()
     return None
 
@@ -92,7 +96,11 @@ def _similar(text: str, name: str) -> Span | None:
             if "\0" in text[start:end] or end - start > 1.6 * len(name):
                 break
             matcher.set_seq1(text[start:end])
-            if matcher.real_quick_ratio() > best_ratio and matcher.quick_ratio() > best_ratio and matcher.ratio() > best_ratio:
+            if (
+                matcher.real_quick_ratio() > best_ratio
+                and matcher.quick_ratio() > best_ratio
+                and matcher.ratio() > best_ratio
+            ):
                 best, best_ratio = (start, end), matcher.ratio()
     return best
 

@@ -40,10 +40,16 @@ class Template:
                 text += " "
             if isinstance(token, int):
                 text += '"' * quoted
-                self._parts.append((text, text[:-4] if ENDS_IN_THE.search(text, max(len(text) - 5, 0)) else text, token))
+                self._parts.append(
+                    (text, text[:-4] if ENDS_IN_THE.search(text, max(len(text) - 5, 0)) else text, token)
+                )
                 text, quoted = '"' * quoted, False
             else:
-                word = article(following) if token in ("a", "an") and isinstance(following, str) and following != QUOTE else token
+                word = (
+                    article(following)
+                    if token in ("a", "an") and isinstance(following, str) and following != QUOTE
+                    else token
+                )
                 word = casing.get(word, word)
                 text += word if text or self._parts else word[:1].upper() + word[1:]
             glued = token == "("

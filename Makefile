@@ -1,0 +1,64 @@
+PYTHON ?= python3
+DATA ?= ../shared/data
+BIN := .venv/bin
+SOURCES := pyproject.toml CMakeLists.txt $(wildcard csrc/*)
+
+.PHONY: demo test sanitize bench quality paper bundle gpu image
+
+demo: .venv/base
+	@$(BIN)/python examples/demo.py
+
+test: .venv/all
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/pytest -q
+
+# The core's tests and the fuzzers, under ASan and UBSan.
+sanitize: .venv/all
+	$(BIN)/pip install --quiet --no-deps --upgrade --target build/sanitized -Ccmake.define.CQG_SANITIZE=ON -Cbuild-dir=build/asan .
+	LD_PRELOAD="$$($(CXX) -print-file-name=libasan.so) $$($(CXX) -print-file-name=libstdc++.so)" ASAN_OPTIONS=detect_leaks=0 \
+	PYTHONPATH=build/sanitized:$$($(BIN)/python -c 'import site; print(site.getsitepackages()[0])') \
+	$(BIN)/python -S -P -m pytest -q tests/test_search.py tests/test_shapes.py tests/test_fuzz.py
+
+bench: .venv/bench
+	$(BIN)/python -m benchmarks.speed --data $(DATA)
+	$(BIN)/python -m benchmarks.scale --data $(DATA)
+
+quality: .venv/all
+	$(BIN)/python -m benchmarks.quality --data $(DATA)
+
+# METEOR needs Java. Without it, that column stays empty.
+paper: .venv/all
+	$(BIN)/pip install --quiet --no-deps pycocoevalcap
+	$(BIN)/cqg reproduce --data $(DATA) --output runs/paper
+
+bundle: .venv/all
+	$(BIN)/python -m cqg.train configs/default.toml --data $(DATA) --output runs/default
+	$(BIN)/python export/to_onnx.py runs/default cqg/runtime/default_bundle
+
+gpu: .venv/all
+	$(BIN)/pip install --quiet -e '.[cuda]'
+	CQG_TEST_DEVICE=cuda $(BIN)/pytest -q tests/test_device.py
+	$(BIN)/python -m benchmarks.gpu --data $(DATA)
+
+EXTRAS ?= beam
+image: .venv/all
+	docker build --tag $(IMAGE) --build-arg EXTRAS=$(EXTRAS) \
+	  --build-arg PYTHON=$$($(BIN)/python -c 'import sys; print(*sys.version_info[:2], sep=".")') \
+	  --build-arg BEAM=$$($(BIN)/python -c 'import apache_beam; print(apache_beam.__version__)') .
+
+$(BIN)/python:
+	$(PYTHON) -m venv .venv
+
+.venv/base: $(SOURCES) | $(BIN)/python
+	$(BIN)/pip install --quiet -e .
+	@touch $@
+
+.venv/all: $(SOURCES) | $(BIN)/python
+	$(BIN)/pip install --quiet -e '.[train,beam,dev]'
+	@touch $@ .venv/base
+
+.venv/bench: .venv/all
+	$(BIN)/pip install --quiet -e '.[bench]'
+	@touch $@

@@ -1,0 +1,1 @@
+"""Measurements of speed, scale and quality. Each writes its figures to results/."""

@@ -1,0 +1,50 @@
+"""Distinct shapes a second through the encoder and the search on a GPU, and its BLEU against the CPU's."""
+
+from concurrent.futures import ThreadPoolExecutor
+
+import sacrebleu
+
+from benchmarks.common import cwq, distinct_shapes, names_file, parser_for, save, seconds
+from cqg.runtime import Generator
+from cqg.runtime.bundle import DEFAULT_BUNDLE, GPU_GRAPHS
+from cqg.runtime.sessions import DeviceModel
+
+
+def main() -> None:
+    parser = parser_for(__doc__)
+    parser.add_argument(
+        "--on-cpu", action="store_true", help="run the GPU's graphs on the CPU provider, for their BLEU alone"
+    )
+    arguments = parser.parse_args()
+    names, dev = names_file(arguments.data), cwq(arguments.data, "dev")
+    cpu, gpu = (
+        Generator(names=names, device="cpu"),
+        Generator(names=names, device="cpu" if arguments.on_cpu else "cuda"),
+    )
+    if arguments.on_cpu:
+        gpu.writer.model = DeviceModel(tuple(DEFAULT_BUNDLE / name for name in GPU_GRAPHS), "cpu")
+    figures = {
+        name: round(
+            sacrebleu.corpus_bleu(
+                [str(r.question) for r in own.generate(dev)], [[r["question"] for r in dev]], lowercase=True
+            ).score,
+            2,
+        )
+        for name, own in (("bleu_cpu_graphs", cpu), ("bleu_gpu_graphs", gpu))
+    }
+    if not arguments.on_cpu:
+        searcher, shapes = (
+            gpu.writer.searcher,
+            [gpu.reader.read(query)[0] for query in distinct_shapes(arguments.data, "train", "dev")],
+        )
+        problems = [
+            searcher.problem(shape, gpu.reader.relations(shape)) for shape in shapes
+        ] * 16  # the search reuses nothing
+        with ThreadPoolExecutor(gpu.threads) as pool:
+            time = seconds(lambda: searcher.search(gpu.writer.model, problems, searcher.assets.search, pool.map))
+        figures["shapes_per_second"] = round(len(problems) / time)
+    save("gpu_graphs_on_cpu" if arguments.on_cpu else "gpu", figures, timed=not arguments.on_cpu)
+
+
+if __name__ == "__main__":
+    main()

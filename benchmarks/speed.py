@@ -1,0 +1,77 @@
+"""Times cqg through each interface, and the peer beside it, on one core. The machine should be otherwise idle."""
+
+import os
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+from statistics import median
+
+from benchmarks.common import bulk_queries, distinct_shapes, names_file, parser_for, save, seconds, write_queries
+from benchmarks.peer import Peer
+from cqg.records import read_names
+from cqg.runtime import Generator
+
+BULK = 200_000
+
+
+def process_seconds(*arguments: object, repeats: int) -> float:
+    return seconds(
+        lambda: subprocess.run([sys.executable, *map(str, arguments)], check=True, capture_output=True), repeats
+    )
+
+
+def main() -> None:
+    data = parser_for(__doc__).parse_args().data
+    names, distinct, bulk = read_names(names_file(data)), distinct_shapes(data, "dev"), list(bulk_queries(data, BULK))
+    one, two = (Generator(names=names, cache=0, threads=threads, device="cpu") for threads in (1, 2))
+    two_threads = seconds(lambda: two.generate(distinct)) / len(distinct)
+    os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})
+
+    peer = Peer()
+    each = {"peer": peer.seconds_each(beam=5), "peer_greedy": peer.seconds_each(beam=1)}
+    each["distinct_shapes"] = seconds(lambda: one.generate(distinct)) / len(distinct)
+    each["peer"] = min(each["peer"], peer.seconds_each(beam=5))
+    each["repeated_shapes"] = seconds(lambda: Generator(names=names, threads=1, device="cpu").generate(bulk), 2) / BULK
+    latency = {
+        "peer": peer.seconds_each(beam=5, batch=1),
+        "cqg": median(seconds(lambda q=q: one.generate([q]), 1) for q in distinct[:500]),
+    }  # type: ignore[misc]
+    with tempfile.TemporaryDirectory() as folder:
+        source, options = (
+            write_queries(Path(folder, "in.jsonl"), iter(bulk)),
+            ["--names", names_file(data), "--threads", 1],
+        )
+        each["command"] = (
+            process_seconds("-m", "cqg.cli", "generate", source, "-o", f"{folder}/out.jsonl", *options, repeats=2)
+            / BULK
+        )
+        each["beam"] = (
+            process_seconds(
+                "-m",
+                "beam_jobs.generate",
+                "--input",
+                source,
+                "--output",
+                f"{folder}/beam",
+                "--direct_num_workers",
+                1,
+                *options,
+                repeats=2,
+            )
+            / BULK
+        )
+        single = write_queries(Path(folder, "one.jsonl"), iter([{"sparql": "SELECT ?x { dbr:Oslo dbo:country ?x }"}]))
+        start_up = {"cqg": process_seconds("-m", "cqg.cli", "generate", single, repeats=5)}
+    start_up["import_onnxruntime"] = process_seconds("-c", "import onnxruntime", repeats=5)
+    save("speed", {
+        "queries_per_second": {name: round(1 / time, 1) for name, time in each.items()},
+        "times_the_peer": {name: round(each["peer"] / time, 1) for name, time in each.items() if name != "peer"},
+        "two_threads_against_one": round(each["distinct_shapes"] / two_threads, 2),
+        "one_query_ms": {name: round(1000 * time, 2) for name, time in latency.items()},
+        "start_up_ms": {name: round(1000 * time) for name, time in start_up.items()},
+    })  # fmt: skip
+
+
+if __name__ == "__main__":
+    main()

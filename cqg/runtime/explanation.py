@@ -1,0 +1,103 @@
+"""Which words of a question say which constraint of its query, and where the model looked as it wrote each."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from cqg import _core
+from cqg.graph import QueryError, Relation, Shape, Slot
+from cqg.graph.shape import children_of
+from cqg.runtime.features import START
+from cqg.runtime.generator import Generator
+from cqg.runtime.result import Result
+from cqg.runtime.search import STATE
+from cqg.runtime.sessions import HostModel
+from cqg.wording.lexicon import Lexicon, content_words, label_words
+from cqg.wording.operators import directed, operator_words
+from cqg.wording.template import QUOTE, Tokens
+
+
+@dataclass
+class Line:
+    branches: str  # the drawing to the left of the row
+    text: str
+    said_by: list[int]  # places in `Explanation.words`
+    attention: list[float]  # for each word; empty for a literal wording
+
+
+@dataclass
+class Explanation:
+    result: Result
+    words: list[str]
+    lines: list[Line]  # depth first
+
+
+def explain(generator: Generator, sparql: str) -> Explanation:
+    (result,) = generator.generate([sparql])
+    if result.error:
+        raise QueryError(result.error)
+    shape, slots = generator.reader.read(sparql)
+    relations, children = generator.reader.relations(shape), children_of(shape)
+    lexicon = generator.writer.assets.lexicon or Lexicon()
+    shown = [at for at, token in enumerate(result.tokens) if token != QUOTE]
+    tokens = [result.tokens[at] for at in shown]
+    attention = (
+        _attention(generator, shape, relations, result.tokens)[shown]
+        if result.method == "model"
+        else np.zeros((0, len(shape)))
+    )
+
+    lines: list[Line] = []
+    pending = [(0, "", "")]
+    while pending:
+        row, own, below = pending.pop()
+        relation = relations[row]
+        saying = {
+            shape[row][4],
+            *operator_words(relation, relations[shape[row][0]]),
+            *content_words(label_words(relation)),
+        }
+        saying |= lexicon.own_cues(relation) | ({relation.operator} & {"not", "either", "or"})
+        said_by = [at for at, token in enumerate(tokens) if token in saying]
+        lines.append(
+            Line(own, _describe(relation, shape[row][4], shape[row][5], slots), said_by, attention[:, row].tolist())
+        )
+        for child in reversed(children[row]):
+            is_last = child == children[row][-1]
+            pending.append((child, below + ("└─ " if is_last else "├─ "), below + ("   " if is_last else "│  ")))
+    return Explanation(result, [slots[token].text if isinstance(token, int) else token for token in tokens], lines)
+
+
+def _describe(relation: Relation, slot: int, same_as: int, slots: list[Slot]) -> str:
+    if relation.operator == "root":
+        return "answer"
+    node = (
+        slots[slot].text
+        if slot >= 0
+        else relation.words or relation.kind or ("(the same again)" if same_as >= 0 else "?")
+    )
+    if not relation.labels:
+        return f"{directed(relation)} {node if node != '?' else ''}".rstrip()
+    label = " | ".join(relation.labels) + (f" ({relation.operator})" if relation.operator else "")
+    return f"←{label}─ {node}" if relation.inverted else f"─{label}→ {node}"
+
+
+def _attention(generator: Generator, shape: Shape, relations: list[Relation], tokens: Tokens) -> np.ndarray:
+    """Replays the question through the decoder: [tokens, rows]. Each step adds its attention to the coverage."""
+    model, featurizer = generator.writer.model, generator.writer.searcher.featurizer
+    if not isinstance(model, HostModel):
+        raise ValueError("an explanation needs device='cpu'")
+    tree = featurizer.tree(shape, relations)
+    arrays = _core.Batch([tree], featurizer.vocabulary.writable).arrays()
+    ids = featurizer.token_ids(tokens, shape, tree, arrays["tokens"][0].tolist(), len(shape), arrays["words"].shape[2])
+    memory, first = model.encode(arrays), np.zeros(1, np.int64)
+    coverages = [memory["coverage"][0]]
+    for token in [START, *ids[:-1]]:
+        feed = {name: memory[name] for name in model.step_inputs} | {
+            "owners": first,
+            "origins": first,
+            "tokens": first + token,
+        }
+        memory.update(zip(STATE, model.step.run(["next_" + name for name in STATE], feed)))
+        coverages.append(memory["coverage"][0])
+    return np.diff(coverages, axis=0)

@@ -1,0 +1,41 @@
+"""Queries for the tests: one way to write them briefly, and a seeded source of random ones."""
+
+import random
+
+PREFIX = "PREFIX : <http://example.org/> "
+PREDICATES = [
+    "dbo:director",
+    "dbo:birthPlace",
+    ":worksFor",
+    ":ownedBy",
+    ":supplies",
+    ":mentor",
+    "ns:people.person.parents",
+]
+ENTITIES = ["dbr:Ada_Lovelace", "dbr:Oslo", "dbr:Acme", "dbr:Kyoto"]
+
+
+def select(pattern, rest="", head="?x"):
+    return f"{PREFIX}SELECT {head} WHERE {{ {pattern} }} {rest}"
+
+
+def random_parts(rng: random.Random):
+    """The triples and filters of a connected pattern on ?v0, ?v1, ..., which may hold cycles and repeated entities."""
+    size = rng.randint(1, 4)
+    links = [(f"?v{rng.randrange(node)}", f"?v{node}") for node in range(1, size)]
+    links += [(f"?v{rng.randrange(size)}", rng.choice(ENTITIES)) for _ in range(rng.randint(1, 3))]
+    if size > 1 and rng.random() < 0.3:
+        links.append(tuple(f"?v{node}" for node in rng.sample(range(size), 2)))
+    parts = ["{1} {0} {2} .".format(rng.choice(PREDICATES), *rng.sample(link, 2)) for link in links]
+    if rng.random() < 0.4:
+        parts += [
+            f"?v{rng.randrange(size)} :height ?h .",
+            f"FILTER (?h {rng.choice(['<', '>='])} {rng.randint(1, 99)})",
+        ]
+    if rng.random() < 0.2:
+        parts.append(f"FILTER NOT EXISTS {{ ?v{rng.randrange(size)} :rival dbr:Zenith }}")
+    return parts
+
+
+def random_query(seed):
+    return select(" ".join(random_parts(random.Random(seed))), head="?v0")

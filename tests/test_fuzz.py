@@ -1,0 +1,100 @@
+"""Whatever the text, a record gets a question or an error: no crash, and no other exception."""
+
+import random
+import re
+import tarfile
+
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from queries import PREFIX, random_query, select
+from test_minimal_pairs import PATTERNS
+from test_shapes import SAME
+
+from cqg import _core
+from cqg.graph import QueryError
+
+PIECES = [
+    *"{}()[].;,<>\"'\\#?$:@^|/*+!=-\n\0é ",
+    "\\u",
+    "\\U0011",
+    "'''",
+    "PREFIX",
+    "BASE",
+    "1e",
+    "a",
+    "_:b",
+    "ns:m.",
+    "\ud800",
+]
+WORDS = [
+    "UNION",
+    "OPTIONAL",
+    "FILTER",
+    "NOT EXISTS",
+    "MINUS",
+    "VALUES ?x",
+    "COUNT(?x)",
+    "?x",
+    "?y",
+    "0",
+    "{ }",
+    "true",
+    "||",
+    "&&",
+    "IN ()",
+]
+
+
+@settings(max_examples=1000)
+@given(st.lists(st.sampled_from(PIECES) | st.text(max_size=3)).map("".join))
+def test_masking_any_text(text):
+    try:
+        key, terms = _core.mask(text)
+    except QueryError as error:
+        assert str(error)
+    else:
+        assert key.count("\0") == len(terms)
+
+
+def test_mutated_queries(generator):
+    rng = random.Random(0)
+    sources = [random_query(seed) for seed in range(20)] + [select(other) for _, other in SAME]
+    sources += [query.format(p=":maker", q=":owner", n=":weight", d=":launchDate") for query, _ in PATTERNS.values()]
+    tokens = [
+        re.findall(r"""[?:\w.]*\w|"[^"]*"|'[^']*'|[<>!]=|\|\||&&|\^\^|\S""", query.removeprefix(PREFIX))
+        for query in sources
+    ]
+    mutants = []
+    for _ in range(6000):
+        own = rng.choice(tokens)[:]
+        for _ in range(rng.randint(1, 2)):
+            at, other = rng.randrange(len(own)), rng.choice(tokens)
+            start = rng.randrange(len(other))
+            own[at : at + rng.choice((0, 1, 1, 4))] = rng.choice(
+                ([], [rng.choice(WORDS)], other[start : start + rng.choice((1, 4, 7))])
+            )
+            own = own or ["ASK"]
+        mutants.append(PREFIX + " ".join(own))
+    results = generator.generate(mutants)
+    assert all(bool(result.question) != bool(result.error) for result in results)
+    assert sum(bool(result.question) for result in results) > 200
+
+
+def test_w3c_syntax_suite(generator, data):
+    with tarfile.open(data / "w3c-sparql-syntax.tar.gz") as archive:
+        files = {
+            member.name: archive.extractfile(member).read().decode()
+            for member in archive
+            if member.name.endswith((".rq", ".ttl"))
+        }
+    invalid = {
+        f"{name.rpartition('/')[0]}/{action}"
+        for name, text in files.items()
+        if name.endswith("manifest.ttl")
+        for action in re.findall(r"mf:NegativeSyntaxTest(?:11)?\b.*?mf:action\s+<([^>]+)>", text, re.S)
+    }
+    queries = {name: text for name, text in files.items() if name.endswith(".rq")}
+    results = dict(zip(queries, generator.generate(queries.values())))
+    assert len(invalid) >= 80
+    assert [name for name in invalid if name in results and results[name].question] == []
+    assert all(result.question or result.error for result in results.values())
