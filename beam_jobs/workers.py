@@ -32,7 +32,7 @@ def shared_generator(options: Options) -> Generator:
                 for name in ("bundle", "schema", "simple_questions")
                 if (path := getattr(options, name))
             }
-            names = _indexed(localized(options.names)) if options.names else None
+            names = names_on_disk(options.names)
             _generators[options] = replace(options, names=names, threads=options.threads or 1, **files).generator()  # type: ignore[arg-type]
         return _generators[options]
 
@@ -60,7 +60,11 @@ def localized(path: str) -> str:
     return _made_once(stamp, FileSystems.split(path)[1], download)
 
 
-def _indexed(names: str) -> str:
+def names_on_disk(path: str | None) -> str | None:
+    """A names file on this machine: as a database, if it is large."""
+    if not path:
+        return None
+    names = localized(path)
     status = os.stat(names)
     if format_of(names) in DATABASES or status.st_size * (4 if names.endswith(".gz") else 1) <= MAX_NAMES_IN_MEMORY:
         return names

@@ -14,6 +14,7 @@ from typing import Any
 
 import orjson
 
+from cqg.augment.job import Sampling
 from cqg.graph import Shape
 from cqg.records import read_names, read_records
 from cqg.records.writing import json_lines
@@ -35,6 +36,12 @@ def names_file(data: Path) -> Path:
 
 def cwq(data: Path, part: str) -> list[Any]:
     return list(read_records(next(data.rglob(f"ComplexWebQuestions_{part}.json*"))))
+
+
+def fb15k(data: Path, count: int, **options: Any) -> Sampling:
+    folder = next(data.rglob("FB15k_mid2name.txt*")).parent
+    graphs = tuple(str(next(folder.glob(f"{name}.*"))) for name in ("train", "valid", "test", "numbers"))
+    return Sampling(graphs, count, names=str(next(folder.glob("FB15k_mid2name.txt*"))), **options)
 
 
 def distinct_shapes(data: Path, *parts: str) -> list[str]:

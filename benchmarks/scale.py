@@ -1,4 +1,4 @@
-"""Millions of queries through the command and the Beam job, and ten million names. It needs 10 GB of temporary space."""
+"""Millions of queries through the command and the Beam job, and ten million names. It needs 10 GB of disk."""
 
 import os
 import sys

@@ -4,6 +4,7 @@ import os
 import subprocess
 import sys
 import tempfile
+from functools import partial
 from pathlib import Path
 from statistics import median
 
@@ -35,8 +36,8 @@ def main() -> None:
     each["repeated_shapes"] = seconds(lambda: Generator(names=names, threads=1, device="cpu").generate(bulk), 2) / BULK
     latency = {
         "peer": peer.seconds_each(beam=5, batch=1),
-        "cqg": median(seconds(lambda q=q: one.generate([q]), 1) for q in distinct[:500]),
-    }  # type: ignore[misc]
+        "cqg": median(seconds(partial(one.generate, [q]), 1) for q in distinct[:500]),
+    }
     with tempfile.TemporaryDirectory() as folder:
         source, options = (
             write_queries(Path(folder, "in.jsonl"), iter(bulk)),
@@ -64,13 +65,16 @@ def main() -> None:
         single = write_queries(Path(folder, "one.jsonl"), iter([{"sparql": "SELECT ?x { dbr:Oslo dbo:country ?x }"}]))
         start_up = {"cqg": process_seconds("-m", "cqg.cli", "generate", single, repeats=5)}
     start_up["import_onnxruntime"] = process_seconds("-c", "import onnxruntime", repeats=5)
-    save("speed", {
-        "queries_per_second": {name: round(1 / time, 1) for name, time in each.items()},
-        "times_the_peer": {name: round(each["peer"] / time, 1) for name, time in each.items() if name != "peer"},
-        "two_threads_against_one": round(each["distinct_shapes"] / two_threads, 2),
-        "one_query_ms": {name: round(1000 * time, 2) for name, time in latency.items()},
-        "start_up_ms": {name: round(1000 * time) for name, time in start_up.items()},
-    })  # fmt: skip
+    save(
+        "speed",
+        {
+            "queries_per_second": {name: round(1 / time, 1) for name, time in each.items()},
+            "times_the_peer": {name: round(each["peer"] / time, 1) for name, time in each.items() if name != "peer"},
+            "two_threads_against_one": round(each["distinct_shapes"] / two_threads, 2),
+            "one_query_ms": {name: round(1000 * time, 2) for name, time in latency.items()},
+            "start_up_ms": {name: round(1000 * time) for name, time in start_up.items()},
+        },
+    )
 
 
 if __name__ == "__main__":

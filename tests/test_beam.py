@@ -113,9 +113,15 @@ def test_a_killed_job_and_a_full_disk_leave_no_shard(write_lines, tmp_path):
 
 @pytest.mark.parametrize(
     ("options", "cause"),
-    [(["--input", "none-*.jsonl"], "no file matches"), (["--bundle", "none"], "not a bundle"), (["--nmes", "x"], "--nmes"),
-     (["--names", "none.tsv"], "none.tsv"), (["--errors", "out"], "different prefixes"), (["--output", "in"], "replace the input")],
-)  # fmt: skip
+    [
+        (["--input", "none-*.jsonl"], "no file matches"),
+        (["--bundle", "none"], "not a bundle"),
+        (["--nmes", "x"], "--nmes"),
+        (["--names", "none.tsv"], "none.tsv"),
+        (["--errors", "out"], "different prefixes"),
+        (["--output", "in"], "replace the input"),
+    ],
+)
 def test_mistakes_fail_before_the_job_starts(write_lines, tmp_path, monkeypatch, capsys, options, cause):
     source = write_lines("in-00000-of-00001.jsonl", RECORDS[:1])
     monkeypatch.chdir(tmp_path)
@@ -166,14 +172,25 @@ def test_the_dataflow_job_graph_builds_offline(write_lines, tmp_path):
     if not shutil.which("unshare") or subprocess.run(["unshare", "-n", "true"], capture_output=True).returncode:
         pytest.skip("the network cannot be cut off here")
     flags = [
-        "--runner=DataflowRunner", "--project=example", "--region=us-central1", "--temp_location=gs://example/tmp", "--no_auth",
-        "--dry_run=True", "--sdk_container_image=example/cqg", "--sdk_location=container", "--machine_type=g2-standard-8",
-        "--disk_size_gb=50", "--experiments=no_use_multiple_sdk_containers", "--device=cuda",
+        "--runner=DataflowRunner",
+        "--project=example",
+        "--region=us-central1",
+        "--temp_location=gs://example/tmp",
+        "--no_auth",
+        "--dry_run=True",
+        "--sdk_container_image=example/cqg",
+        "--sdk_location=container",
+        "--machine_type=g2-standard-8",
+        "--disk_size_gb=50",
+        "--experiments=no_use_multiple_sdk_containers",
+        "--device=cuda",
         "--dataflow_service_options=worker_accelerator=type:nvidia-l4;count:1;install-nvidia-driver:latest",
-    ]  # fmt: skip
+    ]
     code = (
-        "import sys, json, beam_jobs.generate as job; pipeline = job.build(*job.make_parser().parse_known_args(sys.argv[1:]));"
-        "pipeline.run(); print(json.dumps([t.unique_name for t in pipeline.runner.proto_pipeline.components.transforms.values()]))"
+        "import sys, json, beam_jobs.generate as job;"
+        "pipeline = job.build(*job.make_parser().parse_known_args(sys.argv[1:]));"
+        "pipeline.run();"
+        "print(json.dumps([t.unique_name for t in pipeline.runner.proto_pipeline.components.transforms.values()]))"
     )
     options = ["--input", write_lines("in.jsonl", RECORDS[:1]), "--output", str(tmp_path / "out")]
     done = subprocess.run(

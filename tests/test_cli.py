@@ -53,9 +53,15 @@ def test_standard_streams():
 
 @pytest.mark.parametrize(
     ("options", "cause"),
-    [(["--names", "missing.tsv"], "missing.tsv"), (["--bundle", "."], "not a bundle"), (["-n", "0"], "-n must be"),
-     (["-o", "in.jsonl"], "overwrite"), (["--errors", "out.jsonl"], "named twice"), (["-o", "/dev/full"], "No space left")],
-)  # fmt: skip
+    [
+        (["--names", "missing.tsv"], "missing.tsv"),
+        (["--bundle", "."], "not a bundle"),
+        (["-n", "0"], "-n must be"),
+        (["-o", "in.jsonl"], "overwrite"),
+        (["--errors", "out.jsonl"], "named twice"),
+        (["-o", "/dev/full"], "No space left"),
+    ],
+)
 def test_a_run_that_cannot_be_done_exits_2_and_writes_nothing(
     write_lines, tmp_path, monkeypatch, capsys, options, cause
 ):

@@ -100,9 +100,14 @@ def test_a_schema_file_gives_labels_and_types(tmp_path):
 
 @pytest.mark.parametrize(
     ("options", "cause"),
-    [({"bundle": "nowhere"}, "not a bundle"), ({"device": "tpu"}, "device must be"), ({"threads": 0}, "at least 1"),
-     ({"names": "nowhere.tsv"}, "nowhere.tsv"), ({"simple_questions": "any"}, "reads no simple questions")],
-)  # fmt: skip
+    [
+        ({"bundle": "nowhere"}, "not a bundle"),
+        ({"device": "tpu"}, "device must be"),
+        ({"threads": 0}, "at least 1"),
+        ({"names": "nowhere.tsv"}, "nowhere.tsv"),
+        ({"simple_questions": "any"}, "reads no simple questions"),
+    ],
+)
 def test_wrong_options(options, cause):
     with pytest.raises((ValueError, OSError), match=cause):
         Generator(**options)

@@ -14,9 +14,15 @@ from cqg.runtime.search import STATE
 
 VOCABULARY = Vocabulary([*SPECIAL_WORDS, *"abcdefghijkl"], 10, list("01234567"), {})
 VARIANTS = [
-    {}, {"encoder": "bag"}, {"encoder": "graph"}, {"memory": "none"}, {"names": "none"},
-    {"names": "mean", "memory": "context", "copy": "labels"}, {"copy": "sub_questions"}, {"copy": "sub_questions", "sub_questions": 3},
-]  # fmt: skip
+    {},
+    {"encoder": "bag"},
+    {"encoder": "graph"},
+    {"memory": "none"},
+    {"names": "none"},
+    {"names": "mean", "memory": "context", "copy": "labels"},
+    {"copy": "sub_questions"},
+    {"copy": "sub_questions", "sub_questions": 3},
+]
 
 
 def build(passages=None, **options):

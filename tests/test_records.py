@@ -80,9 +80,15 @@ def test_a_cut_off_gzip_file_says_so(tmp_path):
 
 @pytest.mark.parametrize(
     ("name", "content", "cause"),
-    [("a.csv", b"a,b\n1,2\n", "no header"), ("a.csv", b"id,sparql,id\n", "two columns"), ("a.json", b"[{", "not JSON"),
-     ("a.csv", "id,sparql\n".encode("utf-16"), "not UTF-8"), ("a.parquet", b"x", "Parquet"), ("a.gz", b"plain", "not a gzip")],
-)  # fmt: skip
+    [
+        ("a.csv", b"a,b\n1,2\n", "no header"),
+        ("a.csv", b"id,sparql,id\n", "two columns"),
+        ("a.json", b"[{", "not JSON"),
+        ("a.csv", "id,sparql\n".encode("utf-16"), "not UTF-8"),
+        ("a.parquet", b"x", "Parquet"),
+        ("a.gz", b"plain", "not a gzip"),
+    ],
+)
 def test_an_unreadable_file_names_the_cause(tmp_path, name, content, cause):
     (tmp_path / name).write_bytes(content)
     with pytest.raises(ValueError, match=cause):

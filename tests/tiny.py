@@ -12,13 +12,24 @@ def query(first, second, name):
 
 def write_data(folder):
     complex_ = [
-        {"sparql": query(first, second, name), "question": f"Who is the {NOUNS[second]} of the {NOUNS[first]} of {name}?", "seed": f"{first}{name}"}
-        for first in NOUNS for second in NOUNS if first != second for name in NAMES
-    ]  # fmt: skip
+        {
+            "sparql": query(first, second, name),
+            "question": f"Who is the {NOUNS[second]} of the {NOUNS[first]} of {name}?",
+            "seed": f"{first}{name}",
+        }
+        for first in NOUNS
+        for second in NOUNS
+        if first != second
+        for name in NAMES
+    ]
     simple = [
-        {"sparql": f"PREFIX : <http://example.org/> SELECT ?x {{ :Gus :{label} ?x }}", "question": f"{opening} {noun} of Gus?"}
-        for label, noun in NOUNS.items() for opening in ("Who is the", "Which is a")
-    ]  # fmt: skip
+        {
+            "sparql": f"PREFIX : <http://example.org/> SELECT ?x {{ :Gus :{label} ?x }}",
+            "question": f"{opening} {noun} of Gus?",
+        }
+        for label, noun in NOUNS.items()
+        for opening in ("Who is the", "Which is a")
+    ]
     for name, rows in (("pairs.jsonl", complex_), ("simple.jsonl", simple)):
         (folder / name).write_text("".join(json.dumps(row) + "\n" for row in rows))
 

@@ -10,6 +10,8 @@ COMMANDS = {
     "generate": "write a question for each query in a file",
     "explain": "show a query's tree, and which words say which constraint",
     "index-names": "turn a large table of names into a database that stays on disk",
+    "sample": "draw queries with their answers from a knowledge graph",
+    "augment": "sample, word and split training data for question answering",
     "split": "split records into train, dev and test by their seed questions",
     "audit": "report what two files of records share",
     "evaluate": "score questions against references",

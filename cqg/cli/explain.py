@@ -68,7 +68,7 @@ def _as_page(explanation: Explanation, sparql: str) -> str:
     for line in explanation.lines:
         weights = line.attention or [0.0] * len(explanation.words)
         cells = "".join(
-            f'<td style="background: rgb(47 129 247 / {0.75 * weight:.2f})" title="{weight:.2f}">{"●" * (at in line.said_by)}</td>'
+            f'<td style="background: rgb(47 129 247 / {0.75 * weight:.2f})">{"●" * (at in line.said_by)}</td>'
             for at, weight in enumerate(weights)
         )
         rows += f"<tr><th>{escape(line.branches + line.text)}</th>{cells}</tr>\n"

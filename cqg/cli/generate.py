@@ -8,7 +8,7 @@ from itertools import chain, islice
 from pathlib import Path
 
 from cqg.records import open_writer, read_records
-from cqg.records.writing import Write, stream_writer
+from cqg.records.writing import Write, refuse_overwriting, stream_writer
 from cqg.runtime.generator import CHUNK
 from cqg.runtime.rows import Options, make_rows
 
@@ -33,7 +33,7 @@ def run(arguments: argparse.Namespace) -> int:
     output = arguments.output
     is_file = output != "-" and (Path(output).is_file() or not Path(output).exists())
     errors = arguments.errors or (f"{output}.errors.jsonl" if is_file else None)
-    _refuse_overwriting([arguments.input, options.names, options.schema, options.simple_questions], [output, errors])
+    refuse_overwriting([arguments.input, options.names, options.schema, options.simple_questions], [output, errors])
     records = read_records(arguments.input)
     records = chain(list(islice(records, 1)), records)  # an unreadable input fails before the model is loaded
     generator = options.generator()
@@ -59,14 +59,6 @@ def run(arguments: argparse.Namespace) -> int:
         problems = f", and {failures} errors in {errors}" if failures else ""
         print(f"{questions} questions in {output}{problems} (device: {generator.device})", file=sys.stderr)
     return int(failures > 0)
-
-
-def _refuse_overwriting(inputs: list[str | None], outputs: list[str | None]) -> None:
-    taken = {Path(path).resolve() for path in inputs if path and path != "-"}
-    for path in (Path(path) for path in outputs if path and path != "-"):
-        if path.resolve() in taken and (path.is_file() or not path.exists()):
-            raise ValueError(f"{path} is named twice: writing it would overwrite an input or the other output")
-        taken.add(path.resolve())
 
 
 def _with_progress(chunks: Iterator[list], show: bool) -> Iterator[list]:

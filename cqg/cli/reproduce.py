@@ -23,7 +23,5 @@ def run(arguments: argparse.Namespace) -> int:
         arguments.results.with_stem(arguments.results.stem + "_data"), statistics(arguments.configs, arguments.data)
     )
     for row in rows:
-        print(
-            f"Table {row['table']}  {row['model']:16} BLEU-4 {row['bleu4']:.2f}  ROUGE-L {row['rouge_l']:.2f}  METEOR {row['meteor']}"
-        )
+        print("Table {table}  {model:16} BLEU-4 {bleu4:.2f}  ROUGE-L {rouge_l:.2f}  METEOR {meteor}".format(**row))
     return 0

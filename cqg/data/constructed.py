@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 
 from cqg.data.pairs import Pair
 from cqg.graph import Relation, Shape, ShapeReader
-from cqg.graph.shape import SEPARATOR, Row, children_of, type_words
+from cqg.graph.shape import SEPARATOR, Row, children_of, foreign_edge, type_words
 from cqg.wording import english
 from cqg.wording.english import PREPOSITIONS, VERBS
 from cqg.wording.lexicon import GENERAL, label_words
@@ -17,6 +17,7 @@ from cqg.wording.template import QUOTE, Tokens
 Edited = tuple[Shape, Tokens] | None
 Edit = Callable[[Shape, Tokens, list[Relation], random.Random], Edited]
 MAX_ROWS = 7
+NEUTRAL_WORDS = (GENERAL - {"who", "whom", "where", "when", "his", "her"}) | RESERVED  # they fit any label
 
 
 def _rows(relations: list[Relation], *operators: str) -> list[int]:
@@ -186,12 +187,8 @@ class Labels:
         return self.rng.choice(self.classes or ["thing"])
 
 
-def _edge(label: str) -> str:
-    return SEPARATOR.join(("", f"urn:{label}", label))
-
-
 def _class_row(parent: int, words: str) -> Row:
-    return parent, _edge("type"), False, f"class{SEPARATOR}{words}", -1, -1
+    return parent, foreign_edge("type"), False, f"class{SEPARATOR}{words}", -1, -1
 
 
 def relabelled_pairs(pairs: list[Pair], reader: ShapeReader, labels: Labels, count: int) -> Iterator[Pair]:
@@ -200,18 +197,11 @@ def relabelled_pairs(pairs: list[Pair], reader: ShapeReader, labels: Labels, cou
     for pair in pairs:
         relations = reader.relations(pair.shape)
         spans = [label_words(relation) for relation in relations]
-        own = {word for span in spans for word in span}
-        if all(
-            isinstance(t, int)
-            or t in own
-            or t in GENERAL - {"who", "whom", "where", "when", "his", "her"}
-            or t in RESERVED
-            for t in pair.tokens
-        ):  # noqa: SIM102
-            if all(not span or _count(pair.tokens, span) == 1 for span in spans) and not any(
-                r.is_mediator for r in relations
-            ):
-                plain.append(pair)
+        own = {word for span in spans for word in span} | NEUTRAL_WORDS
+        is_bare = all(isinstance(token, int) or token in own for token in pair.tokens)
+        is_whole = all(not span or _count(pair.tokens, span) == 1 for span in spans)
+        if is_bare and is_whole and not any(relation.is_mediator for relation in relations):
+            plain.append(pair)
     for pair in labels.rng.choices(plain, k=min(count, 4 * len(plain))):
         shape, tokens = pair.shape, pair.tokens
         for row, relation in enumerate(reader.relations(pair.shape)):
@@ -223,7 +213,7 @@ def relabelled_pairs(pairs: list[Pair], reader: ShapeReader, labels: Labels, cou
                 shape = (*shape[:row], _class_row(shape[row][0], new), *shape[row + 1 :])
             else:
                 new = labels.pick(english.analyze(relation.labels[0])[0], holds_time(relation))
-                shape = _with_row(shape, row, _edge(new), *shape[row][3:5])
+                shape = _with_row(shape, row, foreign_edge(new), *shape[row][3:5])
             words = tuple(new.split()) if relation.kind == "class" else english.analyze(new)[1]
             at = next((at for at in range(len(tokens)) if tokens[at : at + len(old)] == old), len(tokens))
             tokens = (*tokens[:at], *words, *tokens[at + len(old) :])
@@ -257,12 +247,15 @@ def _random_shape(labels: Labels) -> Shape:
 
     def relation(parent: int, node: str) -> int:
         return add(
-            parent, _edge(labels.pick(rng.choices(("noun", "state", "verb"), (6, 2, 2))[0])), node, rng.random() < 0.45
+            parent,
+            foreign_edge(labels.pick(rng.choices(("noun", "state", "verb"), (6, 2, 2))[0])),
+            node,
+            rng.random() < 0.45,
         )
 
     def attribute(parent: int) -> None:
         kind = rng.choices(("number", "date", "year", "text"), (5, 1, 2, 1))[0]
-        edge = _edge(labels.pick("noun", kind in ("date", "year")))
+        edge = foreign_edge(labels.pick("noun", kind in ("date", "year")))
         operator = rng.choice(("", "<", "<=", ">", ">=", "within", "max", "min")) if kind != "text" else ""
         if operator in ("max", "min"):
             add(add(parent, edge), operator, rng.choice(("", "", "", "rank", "count")))
@@ -286,7 +279,7 @@ def _random_shape(labels: Labels) -> Shape:
     if rng.random() < 0.06:
         subject = add(0, "ask", "entity")
         attribute(subject) if rng.random() < 0.3 else add(
-            subject, _edge(labels.pick(rng.choice(("noun", "state", "verb")))), "entity"
+            subject, foreign_edge(labels.pick(rng.choice(("noun", "state", "verb")))), "entity"
         )
     else:
         describe(0, 0)

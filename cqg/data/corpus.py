@@ -3,13 +3,13 @@
 import logging
 import random
 from collections import Counter
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
 
 from cqg.data import constructed
 from cqg.data.datasets import Example, read_entity_names, read_examples
-from cqg.data.lexicon import learn_lexicon
+from cqg.data.lexicon import learn_lexicon, with_familiar
 from cqg.data.pairs import Pair, fraction_of, learn_wording_entities, make_pairs
 from cqg.data.repairs import repaired
 from cqg.data.vocabulary import build_vocabulary, common_words
@@ -18,12 +18,12 @@ from cqg.graph.shape import predicates_of
 from cqg.runtime.assets import Assets
 from cqg.wording import check
 from cqg.wording.english import WH_WORDS
-from cqg.wording.lexicon import Lexicon, entry_key
+from cqg.wording.familiarity import as_presented
+from cqg.wording.lexicon import Lexicon
 from cqg.wording.operators import RESERVED
 
 log = logging.getLogger(__name__)
 LOOSE_ROOT = (-1, "root", False, "loose", -1, -1)
-MIN_FAITHFUL = 5
 HELD_OUT = 0.1  # of LC-QuAD's questions and GrailQA's predicates, for benchmarks/quality.py
 
 
@@ -33,7 +33,7 @@ class DataConfig:
     train: list[str] = field(default_factory=lambda: ["cwq"])  # datasets by name, or files in the data folder
     dev: str = ""  # without one, `dev_share` of the first training set's seeds are held back
     dev_share: float = 0.03
-    share: float = 1.0  # of the training seeds to use
+    share: float = 1.0  # of CWQ's and WebQSP's seeds to use
     schema: str = ""  # a file or folder in the data folder
     now: str = ""
     type_predicates: list[str] = field(default_factory=list)
@@ -64,10 +64,15 @@ def held_out(pairs: list[Pair]) -> list[Pair]:
     """A tenth of LC-QuAD, and the GrailQA questions with a tenth of those predicates that CWQ and WebQSP lack."""
     needed = {key for pair in pairs if pair.example.source in ("cwq", "webqsp") for key in predicates_of(pair.shape)}
     return [
-        pair for pair in pairs
+        pair
+        for pair in pairs
         if (pair.example.source == "lcquad" and fraction_of(pair.example.sparql) < HELD_OUT)
-        or (pair.example.source == "grailqa" and (own := predicates_of(pair.shape)).isdisjoint(needed) and fraction_of(min(own, default="")) < 1.5 * HELD_OUT)
-    ]  # fmt: skip
+        or (
+            pair.example.source == "grailqa"
+            and (own := predicates_of(pair.shape)).isdisjoint(needed)
+            and fraction_of(min(own, default="")) < 1.5 * HELD_OUT
+        )
+    ]
 
 
 def _read_training_examples(config: DataConfig, data: Path) -> tuple[list[Example], list[Example]]:
@@ -77,7 +82,8 @@ def _read_training_examples(config: DataConfig, data: Path) -> tuple[list[Exampl
         complex_seeds = {e.seed for e in examples if e.source != "webqsp"}
         if shared := sorted(complex_seeds & {example.seed for example in dev}):
             raise ValueError(
-                f"{len(shared)} seeds of {config.dev} are also in the training data, such as {shared[0]!r}: `cqg split` avoids that"
+                f"{len(shared)} seeds of {config.dev} are also in the training data, "
+                f"such as {shared[0]!r}: `cqg split` avoids that"
             )
     else:
         dev = [e for e in examples if e.source == config.train[0] and fraction_of(e.seed) < config.dev_share]
@@ -86,7 +92,11 @@ def _read_training_examples(config: DataConfig, data: Path) -> tuple[list[Exampl
         barred |= {example.seed for example in read_examples(data, "cwq-dev")}
     if config.simple_questions and config.simple_questions not in config.train:
         examples += read_examples(data, config.simple_questions)
-    return [e for e in examples if e.seed not in barred and fraction_of("share" + e.seed) < config.share], dev
+    return [e for e in examples if e.seed not in barred and is_in_share(e, config.share)], dev
+
+
+def is_in_share(example: Example, share: float) -> bool:
+    return example.source not in ("cwq", "webqsp") or fraction_of("share" + example.seed) < share
 
 
 def build_corpus(config: DataConfig, data: Path, assets: Assets | None, copy: str, use_inverse: bool) -> Corpus:
@@ -109,13 +119,14 @@ def build_corpus(config: DataConfig, data: Path, assets: Assets | None, copy: st
 
     words = assets.lexicon.words if assets and assets.lexicon else common_words(pairs, config.min_count)
     lexicon = learn_lexicon(pairs, reader, words)
-    if assets and assets.lexicon:
-        lexicon = assets.lexicon.extended(lexicon)
-    pairs = [repaired(pair, reader, lexicon) for pair in pairs]
-    faithful, loose = _sort_by_check(pairs, reader, lexicon, skipped)
-    if not assets:  # a relation that few people worded soundly is held to its label, like an unknown one
-        uses = Counter(entry_key(relation) for pair in faithful for relation in reader.relations(pair.shape))
-        lexicon = replace(lexicon, cues={key: cues for key, cues in lexicon.cues.items() if uses[key] >= MIN_FAITHFUL})
+    known = assets.lexicon if assets and assets.lexicon else Lexicon(words)
+    lexicon = known.extended(lexicon)
+    faithful, loose = _sort_by_check([repaired(pair, reader, lexicon) for pair in pairs], reader, lexicon, skipped)
+    lexicon = known.extended(with_familiar(lexicon, faithful, loose, reader))
+    presented = [
+        p._replace(shape=as_presented(p.shape, reader.relations(p.shape), lexicon) or p.shape) for p in faithful
+    ]
+    faithful, _ = _sort_by_check(presented, reader, lexicon, skipped)
     train = _thinned(faithful, config.per_predicate)
     if not train:
         raise ValueError(f"no training pair can be used: {dict(skipped) or 'the files are empty'}")
@@ -159,7 +170,7 @@ def _thinned(pairs: list[Pair], limit: int) -> list[Pair]:
 def _sort_by_check(
     pairs: list[Pair], reader: ShapeReader, lexicon: Lexicon, faults: Counter[str]
 ) -> tuple[list[Pair], list[Pair]]:
-    """The pairs that pass the check, and the others. A model that imitates people who drop constraints drops them too."""
+    """The pairs that pass the check, and the others. A model that imitates dropped constraints drops them too."""
     passing: list[Pair] = []
     failing: list[Pair] = []
     for pair in pairs:

@@ -1,6 +1,7 @@
 """Learns which words say which relation, by word alignment (IBM model 1)."""
 
 from collections import Counter, defaultdict
+from dataclasses import replace
 from functools import cache
 
 import numpy as np
@@ -9,10 +10,12 @@ from cqg.data.pairs import Pair
 from cqg.graph import Relation, Schema, ShapeReader
 from cqg.graph.shape import type_words
 from cqg.wording.english import PARTICIPLES, singular
+from cqg.wording.familiarity import contexts
 from cqg.wording.lexicon import GENERAL, SUPERLATIVES, Lexicon, entry_key, implicit_key, says_nothing
 from cqg.wording.operators import RESERVED
 
 MIN_PAIRS = 8  # a relation seen less often is said by its label
+MIN_FAMILIAR = 2
 CUE_SHARE = 0.3  # of a word's uses beside a relation, how many the relation must explain
 TELLING_SHARE = 0.7  # or: of all the word's uses, how many must be beside the relation
 SURE_SHARE = 0.03  # of a relation's questions, how many must have a cue for the check to take it
@@ -69,6 +72,20 @@ def learn_lexicon(pairs: list[Pair], reader: ShapeReader, words: list[str]) -> L
         key: sorted({*related.get(key, ()), *(word for word in own if not _is_verb(word))}) for key, own in cues.items()
     }
     return Lexicon(words, sure, implicit, related)
+
+
+def with_familiar(lexicon: Lexicon, faithful: list[Pair], loose: list[Pair], reader: ShapeReader) -> Lexicon:
+    """Adds the places in which enough people have worded each relation. A question with a fault counts for a third."""
+    uses: dict[str, float] = defaultdict(float)
+    for pairs, weight in ((faithful, 1.0), (loose, 1 / 3)):
+        for pair in pairs:
+            for context in set(contexts(pair.shape, reader.relations(pair.shape))) - {""}:
+                uses[context] += weight
+    # Without types, a predicate has only its examples to show its direction.
+    familiar = [
+        context for context, count in uses.items() if count >= (MIN_PAIRS if "://" in context else MIN_FAMILIAR)
+    ]
+    return replace(lexicon, familiar=sorted(familiar))
 
 
 def _modifiers(schema: Schema) -> set[str]:
@@ -197,7 +214,7 @@ def _align(sentences: list[Sentence]) -> tuple[dict[tuple[str, str], float], Cou
     widths = np.array([len(sources) for sources, said in sentences for _ in said], dtype=np.int64)
     token_ids = np.repeat(np.arange(len(widths)), widths)
     source_ids = np.unique([source for source, _ in together], return_inverse=True)[1]
-    counts = np.ones(len(together))
+    counts: np.ndarray = np.ones(len(together))
     for _ in range(ROUNDS if links else 0):
         # The added count keeps a rare relation from explaining every word beside it.
         weights = (counts / (np.bincount(source_ids, counts) + 10)[source_ids])[link_ids]

@@ -1,4 +1,4 @@
-"""The data as the paper prepares it (section 3). Its test set holds parts of CWQ train, so its models are never shipped."""
+"""The data as the paper prepares it (section 3). It splits CWQ anew, so its models are never shipped."""
 
 import re
 from collections import Counter

@@ -1,5 +1,7 @@
 """Splits that cannot leak, after Talmor and Berant: questions that grew from one seed must stay on one side."""
 
+import argparse
+import math
 import random
 from bisect import bisect
 from collections.abc import Iterator, Mapping, Sequence
@@ -19,6 +21,22 @@ def sound_records(path: str | Path) -> Iterator[Record]:
         if isinstance(record, BadRecord):
             raise ValueError(f"{path}: {record.error}")
         yield record
+
+
+def add_shares_argument(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--shares",
+        type=float,
+        nargs=3,
+        default=(0.8, 0.1, 0.1),
+        metavar=("TRAIN", "DEV", "TEST"),
+        help="of the seeds (default: 0.8 0.1 0.1)",
+    )
+
+
+def check_shares(shares: Sequence[float]) -> None:
+    if min(shares) < 0 or not 0 < sum(shares) < math.inf:
+        raise ValueError("--shares must be numbers of 0 or more, and not all 0")
 
 
 def part_of(seed: str, shares: Sequence[float], salt: int) -> int:
@@ -77,7 +95,7 @@ def _keys(path: str | Path, reader: ShapeReader) -> Iterator[_Keys]:
 
 
 def audit(train: str | Path, test: str | Path) -> dict[str, int]:
-    """How many distinct seeds, queries, questions and shapes both files have, and how many test records that touches."""
+    """How many distinct seeds, queries, questions and shapes both files have, and how many test records leak."""
     reader = ShapeReader(Schema(), _IdsAsNames())
     seen: list[set[Any]] = [set() for _ in _Keys._fields]
     shared: list[set[Any]] = [set() for _ in _Keys._fields]

@@ -27,9 +27,13 @@ def common_words(pairs: list[Pair], min_count: int) -> list[str]:
                     (lower if word.islower() else upper)[word.lower()] += 1
     fixed = GENERAL | {word for table in (NUMBER, TIME) for words in table.values() for word in words} | {"during"}
     free = [
-        word for word, count in counts.most_common()
-        if count >= min_count and re.fullmatch(r"[a-z][a-z'-]+", word) and word not in NUMERALS and upper[word] <= 1.5 * lower[word]
-    ]  # fmt: skip
+        word
+        for word, count in counts.most_common()
+        if count >= min_count
+        and re.fullmatch(r"[a-z][a-z'-]+", word)
+        and word not in NUMERALS
+        and upper[word] <= 1.5 * lower[word]
+    ]
     return list(dict.fromkeys([*sorted(fixed), *free]))
 
 

@@ -23,13 +23,28 @@ METRICS = ("bleu1", "bleu2", "bleu3", "bleu4", "rouge_l", "meteor")
 TEST_RUNS = 5
 # By table: each row's model and the name of its configuration.
 ROWS = {
-    3: {"CoG2Q": "cog2q", "Enc-Dec": "enc-dec", "G2S": "g2s", "CoG2Q-attn": "cog2q-attn", "CoG2Q-inverse": "cog2q-inverse",
-        "CoG2Q-names": "cog2q-names"},
-    4: {"SubQ": "subq", "CoG2Q": "cog2q", "CoG2Q+data": "webq-data", "CoGSub2Q-pseudo": "webq-cogsub2q-pseudo",
-        "CoGSub2Q": "webq-cogsub2q"},
-    5: {"CoG2Q": "simpq-cog2q", "CoG2Q+data": "simpq-data", "CoGSub2Q-pseudo": "simpq-cogsub2q-pseudo",
-        "CoGSubm2Q": "simpq-cogsubm2q"},
-}  # fmt: skip
+    3: {
+        "CoG2Q": "cog2q",
+        "Enc-Dec": "enc-dec",
+        "G2S": "g2s",
+        "CoG2Q-attn": "cog2q-attn",
+        "CoG2Q-inverse": "cog2q-inverse",
+        "CoG2Q-names": "cog2q-names",
+    },
+    4: {
+        "SubQ": "subq",
+        "CoG2Q": "cog2q",
+        "CoG2Q+data": "webq-data",
+        "CoGSub2Q-pseudo": "webq-cogsub2q-pseudo",
+        "CoGSub2Q": "webq-cogsub2q",
+    },
+    5: {
+        "CoG2Q": "simpq-cog2q",
+        "CoG2Q+data": "simpq-data",
+        "CoGSub2Q-pseudo": "simpq-cogsub2q-pseudo",
+        "CoGSubm2Q": "simpq-cogsubm2q",
+    },
+}
 
 
 def score_checkpoint(checkpoint: Checkpoint, settings: dict[str, Any], data: Path) -> dict[str, Any]:

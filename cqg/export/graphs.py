@@ -81,14 +81,20 @@ def trace(model: CoG2Q, function: Callable[[CoG2Q, Memory], Memory], inputs: Mem
     is_step = "owners" in inputs
     outputs = function(model, inputs)
     axes = {name: ("live",) if is_step and name in LIVE else AXES.get(name, ("trees",)) for name in inputs}
-    axes |= {name: [f"{name}_{at}" for at in range(value.dim())] for name, value in outputs.items()}
+    axes |= {name: tuple(f"{name}_{at}" for at in range(value.dim())) for name, value in outputs.items()}
     buffer = io.BytesIO()
     with warnings.catch_warnings(action="ignore"):  # the TorchScript exporter is deprecated, but it alone writes a Loop
         torch.onnx.export(
-            _Graph(model, function, list(inputs)).eval(), tuple(inputs.values()), buffer,  # type: ignore[arg-type]
-            input_names=list(inputs), output_names=list(outputs), opset_version=OPSET, dynamo=False, do_constant_folding=fold,
+            _Graph(model, function, list(inputs)).eval(),
+            tuple(inputs.values()),
+            buffer,  # type: ignore[arg-type]
+            input_names=list(inputs),
+            output_names=list(outputs),
+            opset_version=OPSET,
+            dynamo=False,
+            do_constant_folding=fold,
             dynamic_axes={name: dict(enumerate(own)) for name, own in axes.items()},
-        )  # fmt: skip
+        )
     graph = onnx.load_from_string(buffer.getvalue())
     onnx.helper.strip_doc_string(graph)  # they hold the exporting machine's paths
     return graph

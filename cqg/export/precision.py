@@ -24,7 +24,7 @@ def _graphs(graph: onnx.GraphProto) -> Iterator[onnx.GraphProto]:
 
 
 def to_int8(model: onnx.ModelProto) -> onnx.ModelProto:
-    """Replaces each product with a weight matrix, and the bias after it. The tables that are left are stored as fp16."""
+    """Replaces each product with a weight matrix, and the bias after it. Other tables are stored as fp16."""
     weights = {tensor.name: numpy_helper.to_array(tensor) for tensor in model.graph.initializer}
     weights |= {"input_scale": np.array(INPUT_SCALE, np.float32), "input_zero": np.array(128, np.uint8)}
     for graph in reversed(list(_graphs(model.graph))):

@@ -58,8 +58,8 @@ class FilterReader:
         elif test.name == "SAMETERM":
             self.test(Call("=", test.arguments))
         elif test.name in TEXT_TESTS:
-            subject, part = map(self.scope.value, test.arguments)
-            self.draft.link(subject, TEXT_TESTS[test.name], part)
+            text, piece = map(self.scope.value, test.arguments)
+            self.draft.link(text, TEXT_TESTS[test.name], piece)
         elif test.name == "REGEX":
             self.match(test.arguments[0], test.arguments[1])
         else:

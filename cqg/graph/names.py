@@ -33,6 +33,21 @@ def look_up(spellings: Spellings, tables: tuple[Names, ...]) -> str | None:
     return None
 
 
+def label_spellings(spellings: Spellings) -> Spellings:
+    """Wikidata has one label for wdt:P57, p:P57 and pq:P57, and files it under wd:P57."""
+    if not spellings[0].startswith(WIKIDATA):
+        return spellings
+    local = spellings[-1]
+    others = (
+        f"wd:{local}",
+        f"{WIKIDATA}entity/{local}",
+        f"wdt:{local}",
+        f"{WIKIDATA}prop/direct/{local}",
+        f"ps:{local}",
+    )
+    return *spellings[:-1], *others, local
+
+
 def readable_part(spellings: Spellings, role: str) -> str:
     iri, local = spellings[0], spellings[-1]
     if not iri.startswith(DBPEDIA) and OPAQUE.fullmatch(local):
@@ -48,7 +63,11 @@ def entity_name(spellings: Spellings) -> str:
     if spellings[0].startswith(DBPEDIA):
         return name.removeprefix("Category:").replace("_", " ")
     # AcmeCorp is two words, but McDonald and iPhone are one.
-    return name.replace("_", " ") if "_" in name else re.sub(r"(?<=[a-z]{2})(?<!Mac)(?=[A-Z][a-z])", " ", name)
+    return (
+        name.replace("_", " ")
+        if "_" in name or " " in name
+        else re.sub(r"(?<=[a-z]{2})(?<!Mac)(?=[A-Z][a-z])", " ", name)
+    )
 
 
 def term_label(spellings: Spellings, role: str) -> str:

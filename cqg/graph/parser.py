@@ -228,7 +228,8 @@ class _Reader:
 
     def alternatives(self, node: Node) -> Iterator[list[Node]]:
         """Splits a path at "|" into sequences of steps, so that "/" binds tighter."""
-        steps, pending = [], [node]
+        steps: list[Node] = []
+        pending = [node]
         while pending:
             part = pending.pop()
             if part.type == "binary_path":

@@ -6,7 +6,7 @@ from functools import lru_cache, partial
 from cqg import _core
 from cqg._core import QueryError
 from cqg.graph.builder import build_graph
-from cqg.graph.names import WIKIDATA, Names, Spellings, entity_name, look_up, plain_case, term_label
+from cqg.graph.names import Names, Spellings, entity_name, label_spellings, look_up, plain_case, term_label
 from cqg.graph.parser import SparqlSyntaxError
 from cqg.graph.query_graph import Edge, QueryGraph
 from cqg.graph.schema import Schema
@@ -30,7 +30,7 @@ class _Plan:
         for edge in graph.edges:
             arriving[edge.target] = edge
             for term in edge.predicates:
-                self.predicate_spellings.update(_label_spellings(graph.terms.spellings(term)))
+                self.predicate_spellings.update(label_spellings(graph.terms.spellings(term)))
         # (node, term, whether it is a class, the entities that are worded here)
         self.entities: list[tuple[int, int, bool, list[str]]] = []
         # (node, term, datatype, whether it is a class, the window's last term or -1, whether it can mean "now")
@@ -47,21 +47,6 @@ class _Plan:
             else:
                 soft = edge.operator == "during" or arriving.get(edge.source, edge).operator == "if any"
                 self.literals.append((index, *constant, is_class, until.term if until else -1, soft))
-
-
-def _label_spellings(spellings: Spellings) -> Spellings:
-    """Wikidata has one label for wdt:P57, p:P57 and pq:P57, and files it under wd:P57."""
-    if not spellings[0].startswith(WIKIDATA):
-        return spellings
-    local = spellings[-1]
-    others = (
-        f"wd:{local}",
-        f"{WIKIDATA}entity/{local}",
-        f"wdt:{local}",
-        f"{WIKIDATA}prop/direct/{local}",
-        f"ps:{local}",
-    )
-    return *spellings[:-1], *others, local
 
 
 class ShapeReader:
@@ -130,7 +115,7 @@ class ShapeReader:
         key = self.schema.key(spellings)
         if self.schema.is_type_predicate(spellings):
             return f"{key}{SEPARATOR}type"
-        name = look_up(_label_spellings(spellings), tables)
+        name = look_up(label_spellings(spellings), tables)
         label = " ".join(name.split()) if name else self.schema.facts(key).label
         return f"{key}{SEPARATOR}{label or self._term_label(spellings, 'predicate')}"
 

@@ -29,12 +29,13 @@ class Schema:
 
     predicates: dict[str, dict[str, str]] = field(default_factory=dict)  # the fields of PredicateFacts
     mediators: list[str] = field(default_factory=list)  # types whose nodes only tie a relation's parts together
+    people: list[str] = field(default_factory=list)  # types that are asked for with "who"
     type_predicates: list[str] = field(default_factory=list)  # their objects are common nouns, like rdf:type's
     wording: dict[str, list[str]] = field(default_factory=dict)  # by predicate, the objects that are worded, not named
     now: str = ""  # the date that a time window gives for "now"
 
     def __post_init__(self) -> None:
-        self._mediators = frozenset(self.mediators)
+        self._mediators, self._people = frozenset(self.mediators), frozenset(self.people)
 
     def key(self, spellings: Spellings) -> str:
         """How this schema knows a predicate: by the spelling that it lists, else by the IRI."""
@@ -52,6 +53,9 @@ class Schema:
     def is_mediator(self, type_: str) -> bool:
         return type_ in self._mediators
 
+    def is_person(self, type_: str) -> bool:
+        return type_ in self._people
+
     def is_type_predicate(self, spellings: Spellings) -> bool:
         return spellings[0] in TYPE_PREDICATES or any(spelling in self.type_predicates for spelling in spellings)
 
@@ -59,6 +63,7 @@ class Schema:
         return Schema(
             self.predicates | other.predicates,
             self.mediators + other.mediators,
+            self.people + other.people,
             self.type_predicates + other.type_predicates,
             self.wording | other.wording,
             other.now or self.now,
@@ -108,5 +113,12 @@ def _read_freebase_folder(folder: Path) -> Schema:
         for key, inverse in (pair, pair[::-1]):
             if key in predicates:
                 predicates[key]["inverse"] = inverse
-    topics = {type_ for type_, _, parent in rows("fb_types", 3) if parent == "common.topic"}
-    return Schema(predicates, sorted({type_ for (type_,) in rows("mediator_types", 1)} - topics))
+    subclasses = rows("fb_types", 3)
+    topics, people = (
+        {type_ for type_, _, parent in subclasses if parent == own} for own in ("common.topic", "people.person")
+    )
+    return Schema(
+        predicates,
+        sorted({type_ for (type_,) in rows("mediator_types", 1)} - topics),
+        sorted({"people.person", *people}),
+    )

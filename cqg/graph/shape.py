@@ -31,6 +31,7 @@ class Relation:
     parent_type: str
     node_type: str
     is_mediator: bool
+    is_from_person: bool
     kind: str  # of the node: "" for a variable, "entity", "class", "wording", or a kind of value
     words: str  # of a class or a wording entity
 
@@ -44,9 +45,24 @@ def describe_row(schema: Schema, edge: str, inverted: bool, node: str) -> Relati
     inverse = facts.inverse if len(predicates) == 2 else ""
     inverse_label = schema.facts(inverse).label or type_words(inverse)
     return Relation(
-        operator, inverted, predicate, tuple(predicates[1::2]), inverse, inverse_label,
-        parent_type, node_type, not kind and schema.is_mediator(node_type), kind, words,
-    )  # fmt: skip
+        operator,
+        inverted,
+        predicate,
+        tuple(predicates[1::2]),
+        inverse,
+        inverse_label,
+        parent_type,
+        node_type,
+        not kind and schema.is_mediator(node_type),
+        schema.is_person(parent_type),
+        kind,
+        words,
+    )
+
+
+def foreign_edge(label: str) -> str:
+    """The edge of a predicate that no schema knows."""
+    return SEPARATOR.join(("", f"urn:{label}", label))
 
 
 def type_words(type_: str) -> str:

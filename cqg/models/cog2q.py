@@ -51,11 +51,15 @@ class CoG2Q(nn.Module):
         can_point = has_slot.float().amax(1)[:, None].expand_as(can_copy[:, :, 0])
         gates = mask_scores(torch.stack([can_point, can_copy.float().amax(2)], -1))
         memory = {
-            "state": states[:, 0], "cell": cell, "coverage": torch.zeros_like(present, dtype=cell.dtype),
-            "keys": keys, "values": values,
-            "row_mask": mask_scores(present), "slot_mask": mask_scores(has_slot),
+            "state": states[:, 0],
+            "cell": cell,
+            "coverage": torch.zeros_like(present, dtype=cell.dtype),
+            "keys": keys,
+            "values": values,
+            "row_mask": mask_scores(present),
+            "slot_mask": mask_scores(has_slot),
             "gate_mask": gates,
-        }  # fmt: skip
+        }
         if self.config.copy != "nothing":
             embedded = self.words(words[..., 0])
             passages = self.passages(self.dropout(embedded), words, relations)

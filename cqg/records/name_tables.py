@@ -60,7 +60,7 @@ def _json_pairs(documents: Iterable[str]) -> Iterator[tuple[str, str]]:
 def _table_pairs(lines: Iterator[str]) -> Iterator[tuple[str, str]]:
     head = list(islice(lines, TITLE_ROWS))
     # An id holds no delimiter or space, so the delimiter is what most often ends the first cell.
-    ends = [found[1] for line in head if (found := re.match(rf"[^\s{DELIMITERS}]+ *([{DELIMITERS}])", line))]
+    ends = [cell[1] for line in head if (cell := re.match(rf"[^\s{DELIMITERS}]+ *([{DELIMITERS}])", line))]
     if not ends:
         if "".join(head).strip():
             raise ValueError("no line has an id, then a tab, comma or semicolon, then a name")

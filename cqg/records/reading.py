@@ -48,7 +48,7 @@ def read_records(path: str | Path) -> Records:
 def read_stream(stream: IO[bytes], name: str) -> Records:
     """The extension of `name` gives the format. Without a known one, the first line does."""
     try:
-        stream = gzip.open(stream) if name.lower().endswith(".gz") else stream  # type: ignore[assignment]
+        stream = gzip.open(stream) if name.lower().endswith(".gz") else stream  # type: ignore[assignment]  # noqa: SIM115
         if format_of(name) == "parquet":
             yield from _read_parquet(stream, name)
         else:

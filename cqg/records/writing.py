@@ -43,6 +43,14 @@ def replacing(path: Path) -> Iterator[Path]:
         partial.unlink(missing_ok=True)
 
 
+def refuse_overwriting(inputs: Sequence[str | Path | None], outputs: Sequence[str | Path | None]) -> None:
+    taken = {Path(path).resolve() for path in inputs if path and path != "-"}
+    for path in (Path(path) for path in outputs if path and path != "-"):
+        if path.resolve() in taken and (path.is_file() or not path.exists()):
+            raise ValueError(f"{path} is named twice: writing it would overwrite an input or the other output")
+        taken.add(path.resolve())
+
+
 def to_json(value: Any, option: int = 0) -> bytes:
     return orjson.dumps(value, default=str, option=option | orjson.OPT_NON_STR_KEYS)
 
@@ -88,8 +96,8 @@ def stream_writer(stream: IO[bytes], name: str) -> Iterator[Write]:
 
 
 def _spool(rows: Sequence[Record], spool: IO[bytes], kinds: Kinds) -> None:
-    for layout in dict.fromkeys((*row, *map(type, row.values())) for row in rows):
-        for column, kind in zip(layout, layout[len(layout) // 2 :]):
+    for columns, types in dict.fromkeys((tuple(row), tuple(map(type, row.values()))) for row in rows):
+        for column, kind in zip(columns, types):
             kinds.setdefault(column, set()).add(kind)
     pickle.dump(rows, spool)
 

@@ -23,12 +23,6 @@ class Assets:
 
     @classmethod
     def from_dict(cls, stored: dict[str, Any]) -> "Assets":
-        lexicon = Lexicon(**stored["lexicon"]) if stored["lexicon"] else None
-        return cls(
-            **stored
-            | {
-                "vocabulary": Vocabulary(**stored["vocabulary"]),
-                "schema": Schema(**stored["schema"]),
-                "lexicon": lexicon,
-            }
-        )
+        parts: dict[str, Any] = {"vocabulary": Vocabulary(**stored["vocabulary"]), "schema": Schema(**stored["schema"])}
+        parts["lexicon"] = stored["lexicon"] and Lexicon(**stored["lexicon"])
+        return cls(**stored | parts)

@@ -12,6 +12,7 @@ from cqg.runtime.generator import Generator
 from cqg.runtime.result import Result
 from cqg.runtime.search import STATE
 from cqg.runtime.sessions import HostModel
+from cqg.runtime.writer import Request
 from cqg.wording.lexicon import Lexicon, content_words, label_words
 from cqg.wording.operators import directed, operator_words
 from cqg.wording.template import QUOTE, Tokens
@@ -42,9 +43,7 @@ def explain(generator: Generator, sparql: str) -> Explanation:
     shown = [at for at, token in enumerate(result.tokens) if token != QUOTE]
     tokens = [result.tokens[at] for at in shown]
     attention = (
-        _attention(generator, shape, relations, result.tokens)[shown]
-        if result.method == "model"
-        else np.zeros((0, len(shape)))
+        _attention(generator, shape, result.tokens)[shown] if result.method == "model" else np.zeros((0, len(shape)))
     )
 
     lines: list[Line] = []
@@ -82,12 +81,14 @@ def _describe(relation: Relation, slot: int, same_as: int, slots: list[Slot]) ->
     return f"←{label}─ {node}" if relation.inverted else f"─{label}→ {node}"
 
 
-def _attention(generator: Generator, shape: Shape, relations: list[Relation], tokens: Tokens) -> np.ndarray:
+def _attention(generator: Generator, shape: Shape, tokens: Tokens) -> np.ndarray:
     """Replays the question through the decoder: [tokens, rows]. Each step adds its attention to the coverage."""
     model, featurizer = generator.writer.model, generator.writer.searcher.featurizer
     if not isinstance(model, HostModel):
         raise ValueError("an explanation needs device='cpu'")
-    tree = featurizer.tree(shape, relations)
+    attempt = generator.writer.prepare(Request(shape, (), 1))
+    assert attempt
+    tree = attempt.problem.tree
     arrays = _core.Batch([tree], featurizer.vocabulary.writable).arrays()
     ids = featurizer.token_ids(tokens, shape, tree, arrays["tokens"][0].tolist(), len(shape), arrays["words"].shape[2])
     memory, first = model.encode(arrays), np.zeros(1, np.int64)

@@ -37,7 +37,8 @@ class Vocabulary:
 
 def role_of(relation: Relation) -> str:
     if not relation.labels:
-        return f"role {directed(relation)} {relation.kind}{' inverted' * (relation.inverted and relation.operator == 'count')}"
+        counts = relation.inverted and relation.operator == "count"
+        return f"role {directed(relation)} {relation.kind}{' inverted' * counts}"
     form = "class" if relation.kind == "class" else english.analyze(relation.labels[0])[0]
     return f"role {relation.operator}{'|' * (len(relation.labels) - 1)} {form}{' inverted' * relation.inverted}"
 
@@ -83,7 +84,7 @@ class Featurizer:
     def token_ids(
         self, tokens: Tokens, shape: Shape, tree: _core.Tree, written: list[int], rows: int, width: int
     ) -> list[int]:
-        """A wording as the decoder writes it. `written` is the tree's "tokens" in a batch of that many rows and that width."""
+        """A wording as the decoder writes it. `written` is the tree's "tokens" in a batch of that size."""
         ids: dict[str | int, int] = {row[4]: written[at] for at, row in enumerate(shape)}
         for index, passage in enumerate(tree.passages):
             ids.update(zip(passage, written[rows + index * width :]))

@@ -24,9 +24,14 @@ class Result:
         return self._wording.templates[0].tokens if self._wording else ()
 
     @property
+    def scored(self) -> list[tuple[str, float]]:
+        """Each question with its score."""
+        return [(own.fill(self._slots), own.score) for own in self._wording.templates] if self._wording else []
+
+    @property
     def questions(self) -> list[str]:
         """Up to n different questions, best first."""
-        return list(dict.fromkeys(t.fill(self._slots) for t in self._wording.templates)) if self._wording else []
+        return list(dict.fromkeys(question for question, _ in self.scored))
 
     @property
     def method(self) -> str | None:

@@ -50,9 +50,13 @@ class Options:
 
     def generator(self) -> Generator:
         return Generator(
-            bundle=self.bundle, device=self.device, threads=self.threads, names=self.names, schema=self.schema,
+            bundle=self.bundle,
+            device=self.device,
+            threads=self.threads,
+            names=self.names,
+            schema=self.schema,
             simple_questions=self.simple_questions,
-        )  # fmt: skip
+        )
 
 
 def make_rows(

@@ -38,7 +38,7 @@ class SubQuestionIndex(Generic[Question]):
 
 
 def read_simple_questions(path: str | Path, reader: ShapeReader) -> list[tuple[Shape, Tokens]]:
-    """WebQSP, SimpleQuestions, or any records with `sparql` and `question`. One without a name for its entity is of no use."""
+    """WebQSP, SimpleQuestions, or any records with `sparql` and `question`. Those without names are left out."""
     questions, problem = [], "it is empty"
     for record in read_question_records(path):
         try:

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -9,8 +10,9 @@ from cqg.graph import Relation, Shape, ShapeReader
 from cqg.graph.query_graph import ORDERINGS
 from cqg.runtime.assets import Assets
 from cqg.runtime.features import role_of
-from cqg.runtime.search import Found, Model, Searcher
+from cqg.runtime.search import Found, Model, Problem, Searcher
 from cqg.wording.check import misplaced
+from cqg.wording.familiarity import as_presented
 from cqg.wording.lexicon import RELATIONS_KEPT
 from cqg.wording.literal import literal_wording
 from cqg.wording.template import QUOTE, Template, Tokens
@@ -23,6 +25,7 @@ VALUE_OPERATORS = (*ORDERINGS, "within", "!=", "one of")
 WIDE_BEAM = 12
 WIDE = {"margin": 6.0, "min_probability": 5e-4, "coverage_bonus": 1.5}
 MIN_CONFIDENCE = 0.25  # below it, a wording that the rules forced is rarely still English
+MIN_LABEL_CONFIDENCE = 0.5  # where the model only has labels, it has little to add to the literal wording
 
 
 class Request(NamedTuple):
@@ -30,13 +33,26 @@ class Request(NamedTuple):
 
     shape: Shape
     sub_questions: tuple[Tokens, ...]
-    count: int
+    n: int
 
 
 class Wording(NamedTuple):
     templates: list[Template]  # best first
     method: str
     sub_questions: list[tuple[Tokens, float]]  # as the model ranked them
+
+
+@dataclass(slots=True)
+class Attempt:
+    """The model's work on one request."""
+
+    shape: Shape  # as the model sees it
+    relations: list[Relation]
+    problem: Problem
+    count: int
+    floor: float  # of confidence
+    passed: dict[Tokens, tuple[Tokens, float]]
+    weights: list[float]
 
 
 class Writer:
@@ -47,27 +63,39 @@ class Writer:
         self._own_casing = lru_cache(RELATIONS_KEPT)(_casing)
 
     def write(self, requests: Sequence[Request], map_: Callable[..., Iterable[Any]] = map) -> list[Wording]:
-        relations = [self.reader.relations(request.shape) for request in requests]
-        problems = {
-            index: self.searcher.problem(request.shape, relations[index], request.sub_questions)
-            for index, request in enumerate(requests)
-            if self._suits_model(request.shape, relations[index])
-        }
-        passed: list[dict[Tokens, tuple[Tokens, float]]] = [{} for _ in requests]
-        weights: dict[int, list[float]] = {}
-        wide = self.assets.search | WIDE
-        most = max((request.count for request in requests), default=1)
-        for options in (self.assets.search, wide | {"beam": max(WIDE_BEAM, min(3 * most, 300))}):
-            wanting = [index for index in problems if len(passed[index]) < requests[index].count]
-            for index, found in zip(
-                wanting, self.searcher.search(self.model, [problems[i] for i in wanting], options, map_)
+        """`map_` may spread the model's work over threads."""
+        attempts = [self.prepare(request) for request in requests]
+        beam = max(WIDE_BEAM, min(3 * max((request.n for request in requests), default=1), 300))
+        for options in (self.assets.search, self.assets.search | WIDE | {"beam": beam}):
+            wanting = [attempt for attempt in attempts if attempt and len(attempt.passed) < attempt.count]
+            for attempt, found in zip(
+                wanting, self.searcher.search(self.model, [a.problem for a in wanting], options, map_)
             ):
-                self._keep_passing(found, requests[index], relations[index], passed[index])
-                weights[index] = found.weights
-        return [
-            self._wording(request, relations[index], list(passed[index].values()), weights.get(index))
-            for index, request in enumerate(requests)
-        ]
+                self._keep_passing(found, attempt)
+        return list(map(self._wording, requests, attempts))
+
+    def prepare(self, request: Request) -> Attempt | None:
+        """None for a shape that is not the model's to word."""
+        relations, lexicon = self.reader.relations(request.shape), self.assets.lexicon
+        if not self._suits_model(request.shape, relations):
+            return None
+        shape = as_presented(request.shape, relations, lexicon) if lexicon else request.shape
+        if shape is None:
+            return None
+        relations, floor = (
+            (relations, MIN_CONFIDENCE)
+            if shape is request.shape
+            else (self.reader.relations(shape), MIN_LABEL_CONFIDENCE)
+        )
+        return Attempt(
+            shape,
+            relations,
+            self.searcher.problem(shape, relations, request.sub_questions),
+            request.n,
+            floor,
+            {},
+            [],
+        )
 
     def _was_trained_on(self, relation: Relation) -> bool:
         if relation.labels:
@@ -99,35 +127,28 @@ class Writer:
                 return False
         return True
 
-    def _keep_passing(
-        self, found: Found, request: Request, relations: list[Relation], passed: dict[Tokens, tuple[Tokens, float]]
-    ) -> None:
-        lexicon = self.assets.lexicon
+    def _keep_passing(self, found: Found, attempt: Attempt) -> None:
+        lexicon, attempt.weights = self.assets.lexicon, found.weights
         for tokens, score in found.hypotheses:
-            if len(passed) == request.count:
+            if len(attempt.passed) == attempt.count:
                 return
             confidence = math.exp(score * (len(tokens) + 1) ** (self.assets.search["length_penalty"] - 1))
             if lexicon is None or (
-                confidence >= MIN_CONFIDENCE and not misplaced(tokens, request.shape, relations, lexicon)
+                confidence >= attempt.floor and not misplaced(tokens, attempt.shape, attempt.relations, lexicon)
             ):
                 unpunctuated = tuple([token for token in tokens if token != QUOTE and token != ","])
-                passed.setdefault(unpunctuated, (tokens, confidence))
+                attempt.passed.setdefault(unpunctuated, (tokens, confidence))
 
-    def _wording(
-        self,
-        request: Request,
-        relations: list[Relation],
-        passed: list[tuple[Tokens, float]],
-        weights: list[float] | None,
-    ) -> Wording:
+    def _wording(self, request: Request, attempt: Attempt | None) -> Wording:
+        relations = attempt.relations if attempt and attempt.passed else self.reader.relations(request.shape)
         casing = self.assets.vocabulary.casing
         for relation in relations:
             if own := self._own_casing(relation):
                 casing = casing | own
-        if not passed:
+        if not attempt or not attempt.passed:
             return Wording([Template(literal_wording(request.shape, relations), 0.0, casing)], "literal", [])
-        ranked = sorted(zip(request.sub_questions, weights or [1.0]), key=lambda weighted: -weighted[1])
-        return Wording([Template(tokens, confidence, casing) for tokens, confidence in passed], "model", ranked)
+        ranked = sorted(zip(request.sub_questions, attempt.weights or [1.0]), key=lambda weighted: -weighted[1])
+        return Wording([Template(*passed, casing) for passed in attempt.passed.values()], "model", ranked)
 
 
 def _casing(relation: Relation) -> dict[str, str]:

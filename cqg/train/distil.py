@@ -38,7 +38,11 @@ def distilled(corpus: Corpus, teacher: CoG2Q, assets: Assets, source: str) -> li
     pairs = []
     for group, wording in zip(groups, writer.write([Request(group[0].shape, (), CANDIDATES) for group in groups])):
         if wording.method == "model":
-            best = group[0]._replace(tokens=consensus(wording.templates, [pair.tokens for pair in group]))
+            attempt = writer.prepare(Request(group[0].shape, (), 1))
+            assert attempt
+            best = group[0]._replace(
+                shape=attempt.shape, tokens=consensus(wording.templates, [pair.tokens for pair in group])
+            )
             pairs += [best] * min(math.ceil(len(group) ** 0.6), MAX_COPIES)
     log.info("distilled %d pairs from %d shapes", len(pairs), len(groups))
     others = [

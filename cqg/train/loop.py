@@ -45,8 +45,13 @@ def _train(
 ) -> Checkpoint:
     config = make_config(settings)
     if start:
-        config = make_config(settings | {"model": asdict(start.model.config) | settings.get("model", {}),
-                                         "search": start.assets.search | settings.get("search", {})})  # fmt: skip
+        config = make_config(
+            settings
+            | {
+                "model": asdict(start.model.config) | settings.get("model", {}),
+                "search": start.assets.search | settings.get("search", {}),
+            }
+        )
     last = Checkpoint.load(output / LAST) if (output / LAST).exists() else None
     if last and last.progress["config"] != asdict(config):
         raise ValueError(f"{output} holds a run with another configuration: choose another --output")
@@ -56,8 +61,13 @@ def _train(
     corpus = _corpus(config, data, None if distil and not config.train.init else start)
     if distil and start:
         corpus = replace(corpus, train=distilled(corpus, start.model.to(device), start.assets, config.data.train[0]))
-    assets = replace(corpus.assets, copy=config.model.copy, use_inverse=config.model.inverse,
-                     sub_questions=config.model.sub_questions, search=asdict(config.search))  # fmt: skip
+    assets = replace(
+        corpus.assets,
+        copy=config.model.copy,
+        use_inverse=config.model.inverse,
+        sub_questions=config.model.sub_questions,
+        search=asdict(config.search),
+    )
     if last and last.assets.vocabulary != assets.vocabulary:
         raise ValueError(f"the data has changed since the run in {output} began: choose another --output")
     torch.manual_seed(config.train.seed)
@@ -152,7 +162,7 @@ class _Run:
 
     @torch.no_grad()
     def evaluate(self) -> dict[str, float]:
-        """Loss and BLEU on the dev templates. Questions of one shape are each other's references only in the paper's protocol."""
+        """Loss and BLEU on the dev templates. The paper's protocol groups the questions of one shape."""
         self.model.eval()
         groups = (
             group_by_shape(self.corpus.dev)

@@ -78,7 +78,7 @@ def _operator_fits(tokens: Tokens, shape: Shape, relations: list[Relation], row:
 
 
 def _superlative_fits(tokens: Tokens, measured: Relation, words: tuple[str, ...]) -> bool:
-    """A superlative of a quantity stands beside its label, if the label is there: not "the largest city with an area"."""
+    """A superlative of a quantity stands beside its label: not "the largest city with an area"."""
     if not measured.labels or words[0] in ("latest", "earliest"):
         return True
     label = english.analyze(measured.labels[0])[1]

@@ -16,6 +16,7 @@ class Clause:
     is_open: bool = False  # it ends in clauses of its own, which would swallow whatever follows
     noun: tuple[str, ...] = ()  # the node "is the `noun` of `owner`"
     owner: Tokens = ()
+    whose: Tokens = ()  # a shorter relative form: "whose director is X"
 
     def predicate(self, many: bool = False) -> Tokens:
         if self.subject:
@@ -24,12 +25,17 @@ class Clause:
             return self.verb, *self.rest
         rest = tuple("their" if token == "its" and not self.is_open else token for token in self.rest)
         if self.verb == "either":
-            return self.verb, *(_plural_verb(t) if isinstance(t, str) and b in ("either", "or") and t in ("is", "has") else t
-                                for b, t in zip(("either", *rest), rest))  # fmt: skip
+            verbs = {at for at, before in enumerate(("or", *rest)) if before == "or"}
+            return "either", *(
+                {"is": "are", "has": "have"}.get(str(t), t) if at in verbs else t for at, t in enumerate(rest)
+            )
         return _plural_verb(self.verb), *rest
 
     def relative(self, many: bool = False) -> Tokens:
-        return ("that", *self.subject, self.verb, *self.rest) if self.subject else ("that", *self.predicate(many))
+        return self.whose or (
+            "that",
+            *((*self.subject, self.verb, *self.rest) if self.subject else self.predicate(many)),
+        )
 
     def inverted(self, subject: Tokens) -> Tokens:
         """With the verb first: "is X part of", "does X work for"."""
@@ -43,7 +49,7 @@ class Clause:
         if self.subject or self.verb == "either" or self.rest[:1] == ("not",):
             return Clause("is", ("not", "something", *self.relative()), is_open=True)
         verb, *rest = self.inverted(("not",))
-        return replace(self, verb=str(verb), rest=tuple(rest), noun=())
+        return replace(self, verb=str(verb), rest=tuple(rest), noun=(), whose=())
 
 
 def _plural_verb(verb: str) -> str:

@@ -11,7 +11,8 @@ def word_set(text: str) -> frozenset[str]:
 
 
 PREPOSITIONS = word_set(
-    "of in on at by to for from with as into after before about under over within through between against near upon than"
+    "of in on at by to for from with as into after before about under over within through between against "
+    "near upon than"
 )
 ARTICLES = word_set("a an the")
 WH_WORDS = word_set("what which who whom whose where when")
@@ -35,7 +36,8 @@ VERBS = word_set(
     "contains knows owns manages employs follows replaces includes uses produces supplies likes teaches sells makes "
     "supports requires depicts treats causes borders shares serves leads operates cites mentions supervises hires "
     "provides describes precedes succeeds influences directs writes funds maintains implements extends imports exports "
-    "inhibits regulates encodes affects prevents attends buys holds speaks wins plays offers creates develops publishes "
+    "inhibits regulates encodes affects prevents attends buys holds speaks wins plays offers creates develops "
+    "publishes "
     "manufactures covers connects crosses hosts mentors loves eats visits represents governs acquires calls approves"
 )
 IRREGULAR_PLURALS = {"person": "people", "child": "children", "man": "men", "woman": "women", "alumnus": "alumni"}

@@ -79,8 +79,10 @@ class Lexicon:
     cues: dict[str, list[str]] = field(default_factory=dict)  # by entry key: words that say the relation
     implicit: list[str] = field(default_factory=list)  # relations that a preposition or a compound says
     related: dict[str, list[str]] = field(default_factory=dict)  # by entry key or type: words that go with it
+    familiar: list[str] = field(default_factory=list)  # relations in their places: see familiarity.py
 
     def __post_init__(self) -> None:
+        self.is_familiar = frozenset(self.familiar).__contains__
         self._implicit = frozenset(self.implicit)
         self._by_stem: dict[str, list[str]] = {}
         for word in self.words:
@@ -92,8 +94,10 @@ class Lexicon:
         def merged(old: dict[str, list[str]], new: dict[str, list[str]]) -> dict[str, list[str]]:
             return old | {key: sorted({*old.get(key, ()), *words}) for key, words in new.items()}
 
-        implicit = sorted({*self.implicit, *other.implicit})
-        return Lexicon(self.words, merged(self.cues, other.cues), implicit, merged(self.related, other.related))
+        implicit, familiar = sorted({*self.implicit, *other.implicit}), sorted({*self.familiar, *other.familiar})
+        return Lexicon(
+            self.words, merged(self.cues, other.cues), implicit, merged(self.related, other.related), familiar
+        )
 
     def knows(self, relation: Relation) -> bool:
         return entry_key(relation) in self.cues

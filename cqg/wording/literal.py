@@ -11,11 +11,19 @@ from cqg.wording.english import LabelForm
 from cqg.wording.operators import directed, holds_time, operator_words
 from cqg.wording.template import QUOTE, Tokens
 
-TEXT_VERBS = {"contains": ("contains",), "starts": ("starts", "with"), "ends": ("ends", "with"),
-              "matches": ("matches", "the", "pattern")}  # fmt: skip
-SUFFIXES = {"if any": ("(", "if", "any", ")"), "+": ("directly", "or", "indirectly"),
-            "*": ("in", "any", "number", "of", "steps")}  # fmt: skip
+TEXT_VERBS = {
+    "contains": ("contains",),
+    "starts": ("starts", "with"),
+    "ends": ("ends", "with"),
+    "matches": ("matches", "the", "pattern"),
+}
+SUFFIXES = {
+    "if any": ("(", "if", "any", ")"),
+    "+": ("directly", "or", "indirectly"),
+    "*": ("in", "any", "number", "of", "steps"),
+}
 DERIVED = (*AGGREGATES.values(), *FUNCTIONS.values())
+EXTREMES = ("largest", "smallest", "latest", "earliest")
 VAGUE_TYPES = ("topic", "object", "type")
 Noun = tuple[str, ...]
 
@@ -28,7 +36,6 @@ class _Writer:
     def __init__(self, shape: Shape, relations: list[Relation]) -> None:
         self.shape, self.relations = shape, relations
         self.children = children_of(shape)
-        self.nouns_said: set[int] = set()
 
     def having(self, row: int, *operators: str) -> list[int]:
         return [child for child in self.children[row] if self.relations[child].operator in operators]
@@ -73,27 +80,70 @@ class _Writer:
 
     def wh_question(self, row: int, many: bool) -> Tokens:
         noun, clauses = self.noun(row), self.clauses(row)
-        if not many and (
-            any(clause.noun for clause in clauses) and not self.nouns_said or self.difference(row) or not clauses
+        is_person = noun == ("person",) or (
+            not self.classes(row) and any(self.relations[c].is_from_person for c in self.children[row])
+        )
+        ranking = [clause for clause in clauses if not clause.is_open and not set(clause.rest).isdisjoint(EXTREMES)]
+        if (
+            ranking
+            and len(clauses) > 1
+            and not many
+            and self.relations[row].operator == "root"
+            and any(c.is_open for c in clauses)
         ):
-            return "who" if noun == ("person",) else "what", "is", *self.phrase(row)
-        if many and len(clauses) == 1 and clauses[0].noun and not self.classes(row):
+            others = [clause for clause in clauses if clause is not ranking[0]]
+            among = english.inflect(("person",) if is_person else noun or ("thing",), True)
+            return (
+                "among",
+                "the",
+                *among,
+                *self.relatives(others, True),
+                ",",
+                "who" if is_person else "which",
+                *ranking[0].predicate(),
+            )
+        if not many and len(clauses) == 2 and all(clause.noun for clause in clauses) and not self.classes(row):
+            first, second = sorted(clauses, key=lambda clause: (clause.is_open, len(clause.rest)))
+            return (
+                "who" if is_person else "what",
+                "is",
+                "both",
+                *first.rest,
+                *(",",) * first.is_open,
+                "and",
+                *second.rest,
+            )
+        if not many and (self.owned(row, clauses) or self.difference(row) or not clauses):
+            return "who" if is_person else "what", "is", *self.phrase(row)
+        if (
+            many
+            and len(clauses) == 1
+            and clauses[0].noun
+            and self.children[row]
+            and not self.classes(row)
+            and not self.relations[self.children[row][0]].is_mediator
+        ):
             return "how many", *english.inflect(clauses[0].noun, True), "does", *clauses[0].owner, "have"
         if many:
             opening: Tokens = ("how many", *english.inflect(noun or ("thing",), True))
         else:
-            opening = ("who",) if noun == ("person",) else ("which", *noun) if noun else ("what",)
+            is_said_again = not self.classes(row) and any(clause.noun[-1:] == noun[-1:] for clause in clauses)
+            opening = ("who",) if is_person else ("which", *noun) if noun and not is_said_again else ("what",)
         if not clauses:
             return *opening, "are", "there"
         if len(clauses) == 1 and clauses[0].subject:
             return *opening, *clauses[0].inverted(clauses[0].subject)
+        if is_person and not many:
+            clauses = [
+                replace(clause, rest=clause.predicate(many=True)[1:]) if clause.whose else clause for clause in clauses
+            ]
         return *opening, *self.predicates(clauses, many)
 
     def predicates(self, clauses: list[Clause], many: bool = False) -> Tokens:
         return coordinated(clauses, [clause.predicate(many) for clause in clauses])
 
     def relatives(self, clauses: list[Clause], many: bool = False) -> Tokens:
-        if any(clause.subject or clause.is_open for clause in clauses):
+        if any(clause.subject or clause.is_open or clause.whose for clause in clauses):
             return coordinated(clauses, [clause.relative(many) for clause in clauses])
         return ("that", *self.predicates(clauses, many)) if clauses else ()
 
@@ -106,27 +156,34 @@ class _Writer:
 
     def noun(self, row: int) -> Noun:
         for child in self.classes(row):
-            self.nouns_said.add(child)
             return tuple(english.tokenize(self.relations[child].words))
         types = [self.relations[child].parent_type for child in self.children[row]] + [self.relations[row].node_type]
         nouns = [type_words(type_) for type_ in types if type_ and not type_.startswith("type.")]
-        return next((tuple(english.tokenize(noun)) for noun in nouns if noun not in VAGUE_TYPES), ())
+        return next((tuple(dict.fromkeys(english.tokenize(noun))) for noun in nouns if noun not in VAGUE_TYPES), ())
 
     def label(self, row: int) -> tuple[LabelForm, Noun, bool]:
         """The form and words of a row's label, and whether the parent is their object."""
         relation = self.relations[row]
         if not relation.labels:
             return "noun", (relation.operator,), relation.inverted
-        if relation.inverted and relation.inverse_label and self.relations[self.shape[row][0]].is_mediator:
-            return *english.analyze(relation.inverse_label), False
-        forms, words = zip(*map(english.analyze, relation.labels))
+        # A mediator's own predicates name the roles in it: "the actor in a performance whose film is X".
+        labels, inverted = relation.labels, relation.inverted
+        is_against = (
+            self.relations[self.shape[row][0]].is_mediator if inverted else relation.is_mediator and self.has_roles(row)
+        )
+        if is_against and relation.inverse_label:
+            labels, inverted = (relation.inverse_label,), not inverted
+        forms, words = zip(*map(english.analyze, labels))
         if len(set(forms)) > 1:
-            return "state", ("linked", "as", *map(str, joined(list(words), "or")), "to"), relation.inverted
+            return "state", ("linked", "as", *map(str, joined(list(words), "or")), "to"), inverted
         if forms[0] == "noun":
             words = tuple(english.inflect(noun, False) for noun in words)
         elif forms[0] == "verb" and len(words) > 1:
-            return "state", ("something", "that", *map(str, joined(list(words), "or"))), relation.inverted
-        return forms[0], tuple(map(str, joined(list(words), "or"))), relation.inverted
+            return "state", ("something", "that", *map(str, joined(list(words), "or"))), inverted
+        return forms[0], tuple(map(str, joined(list(words), "or"))), inverted
+
+    def has_roles(self, row: int) -> bool:
+        return any(self.relations[child].labels for child in self.children[row]) and not self.having(row, "count")
 
     def mention(self, row: int) -> Noun:
         """A noun by which to come back to a row."""
@@ -187,11 +244,15 @@ class _Writer:
             return *quantity, *english.inflect(noun or ("thing",), True), *self.relatives(clauses, many=True)
         if self.having(row, "one of") and len(clauses) == 1 and not self.classes(row):
             return self.values(row)
-        owned = [clause for clause in clauses if clause.noun and (len(clauses) == 1 or not clause.is_open)]
-        if owned and not self.classes(row):
-            return *owned[0].rest, *self.relatives([clause for clause in clauses if clause is not owned[0]])
+        if owned := self.owned(row, clauses):
+            return *owned.rest, *self.relatives([clause for clause in clauses if clause is not owned])
         noun = noun or (("date",) if holds_time(self.relations[row]) else ())
         return *(("a", *noun) if noun else ("something",)), *self.relatives(clauses)
+
+    def owned(self, row: int, clauses: list[Clause]) -> Clause | None:
+        """The clause that can name the node by itself: "the capital of X"."""
+        fitting = (clause for clause in clauses if clause.noun and (len(clauses) == 1 or not clause.is_open))
+        return None if self.classes(row) else next(fitting, None)
 
     def quantity(self, row: int) -> Tokens:
         """How many of the row's node there are in each group: "more than 3", "the most"."""
@@ -302,7 +363,7 @@ class _Writer:
         suffix, is_open = SUFFIXES.get(self.relations[row].operator, ()), not self.is_simple(row)
         if form == "noun" and not is_object:
             clause = self.attribute_clause(row, words)
-            return replace(clause, rest=clause.rest + suffix)
+            return replace(clause, rest=clause.rest + suffix, whose=clause.whose and clause.whose + suffix)
         other = self.phrase(row)
         if form == "noun" and not self.relations[row].labels and other[0] == "the":
             words = ("number", "of") if words == ("count",) else words
@@ -311,7 +372,11 @@ class _Writer:
             return Clause("is", ("also", "its", *words, *suffix))
         if form == "noun":
             return Clause(
-                "is", ("the", *words, "of", *other, *suffix), is_open=is_open, noun=() if suffix else words, owner=other
+                "is",
+                ("the", *words, "in" if self.relations[row].is_mediator else "of", *other, *suffix),
+                is_open=is_open,
+                noun=() if suffix else words,
+                owner=other,
             )
         verb, rest = (words[0], words[1:]) if form == "verb" else ("is", words)
         if is_object:
@@ -324,7 +389,8 @@ class _Writer:
         if self.is_named(row) or (children and children == self.having(row, "one of")):
             if relation.kind in ("number", "date", "year") and not children:
                 return Clause("has", ("a", *noun, "in" if relation.kind == "year" else "of", *self.name(row)))
-            return Clause("has", (*self.phrase(row), "as", "its", *noun))
+            value = self.phrase(row)
+            return Clause("has", (*value, "as", "its", *noun), whose=("whose", *noun, "is", *value))
         only = self.relations[children[0]] if len(children) == 1 else None
         if only and not only.labels and only.operator in DERIVED and only.operator != "count" and not only.inverted:
             return self.attribute_clause(children[0], (only.operator, *noun))
@@ -340,4 +406,5 @@ class _Writer:
             tests = joined([clause.rest for clause in clauses])
             link = ("of",) if tests[0] in ("more", "less", "at least", "at most") else ()
             return Clause("has", ("a", *noun, *link, *tests), is_open=any(clause.is_open for clause in clauses))
-        return Clause("has", ("a", *noun, *self.relatives(clauses)), is_open=bool(clauses))
+        whose = ("whose", *noun, *clauses[0].predicate()) if len(clauses) == 1 and not clauses[0].subject else ()
+        return Clause("has", ("a", *noun, *self.relatives(clauses)), is_open=bool(clauses), whose=whose)

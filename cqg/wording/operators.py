@@ -3,7 +3,7 @@
 from cqg.graph import Relation
 from cqg.graph.idioms import MIRRORED
 from cqg.graph.values import TIME_KINDS
-from cqg.wording.english import AUXILIARIES, GENDERED, TIME_LABEL
+from cqg.wording.english import AUXILIARIES, GENDERED, TIME_LABEL, word_set
 
 
 def _words(**lists: str) -> dict[str, tuple[str, ...]]:
@@ -31,10 +31,11 @@ TIME = ANY | _words(
     within="between",
 )
 # A question holds one of these only where its query has the operator, or a label has the word.
-RESERVED = frozenset(word for table in (NUMBER, TIME) for words in table.values() for word in words) | frozenset(
-    ("not", "no", "never", "without", "only", "since", "until", "many", "number", "recent", "recently", "former", "formerly",
-     "next", "previous", "top", "best", "second", "third", "once", "still", "all", "same", "other", "isn't", "doesn't", "he", "his", "him", "she", "her", *GENDERED["male"], *GENDERED["female"])
-)  # fmt: skip
+RESERVED = frozenset(word for table in (NUMBER, TIME) for words in table.values() for word in words).union(
+    word_set("not no never without isn't doesn't only since until many number recent recently former formerly next"),
+    word_set("previous top best second third once still all same other he his him she her"),
+    *GENDERED.values(),
+)
 YES_OR_NO = AUXILIARIES
 
 
