@@ -71,7 +71,7 @@ def test_a_tiny_model_learns_exports_and_generates(run, tmp_path):
     ids=str,
 )
 def test_onnx_equals_pytorch_token_for_token(toy, tmp_path, model):
-    checkpoint = loop.train(tiny.settings(epochs=8, **model), toy, tmp_path / "run")
+    checkpoint = loop.train(tiny.settings(epochs=20, **model), toy, tmp_path / "run")
     bundle.export_bundle(tmp_path / "run", tmp_path / "bundle", "fp32")
     simple = toy / "simple.jsonl" if model.get("copy") == "sub_questions" else None
     onnx, pytorch = (Generator(bundle=tmp_path / "bundle", simple_questions=simple, device="cpu") for _ in range(2))
@@ -89,8 +89,8 @@ def test_onnx_equals_pytorch_token_for_token(toy, tmp_path, model):
             pytest.approx(1),
             sorted(weights, reverse=True),
         )
-        (own,) = onnx.generate([{"sparql": QUERIES[0], "sub_question": "Who penned Zed?"}])
-        assert [entry["question"] for entry in own.sub_questions] == ["Who penned …?"]
+        (own,) = onnx.generate([{"sparql": QUERIES[0], "sub_question": "So who is the writer of Zed?"}])
+        assert [entry["question"] for entry in own.sub_questions] == ["So who is the writer of …?"]
 
 
 def test_a_killed_run_resumes_to_the_same_weights(toy, tmp_path, monkeypatch):

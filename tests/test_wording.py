@@ -95,6 +95,8 @@ def test_the_literal_wording_says_every_slot_and_label(seed):
         ("?x :ownedBy :A", "what is 0 owned by", False),
         (":A :mentor ?y . ?y :mentor ?x", "who is the mentor of 0", False),
         (":A :mentor ?y . ?y :mentor ?x", "who is the mentor of the mentor of 0", True),
+        (":A :mentor ?y . ?y :rival ?x", "who is the rival of the mentor of 0", True),
+        (":A :mentor ?y . ?y :rival ?x", "who is the mentor of the rival of 0", False),
         ("?x :size ?n FILTER (?n < 5)", "what has a size below 0", True),
         ("?x :size ?n FILTER (?n < 5)", "what has a size above 0", False),
         ("?x :size ?n FILTER (?n < 5)", "what has a size of 0", False),

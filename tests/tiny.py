@@ -34,7 +34,7 @@ def write_data(folder):
         (folder / name).write_text("".join(json.dumps(row) + "\n" for row in rows))
 
 
-def settings(epochs=14, **model):
+def settings(epochs=30, **model):
     return {
         "data": {"train": ["pairs.jsonl"], "min_count": 1, "dev_share": 0.1}
         | ({"simple_questions": "simple.jsonl"} if model.get("copy") == "sub_questions" else {}),

@@ -100,7 +100,7 @@ def is_in_share(example: Example, share: float) -> bool:
 
 
 def build_corpus(config: DataConfig, data: Path, assets: Assets | None, copy: str, use_inverse: bool) -> Corpus:
-    """With `assets`, those of a model to go on from, the vocabulary stays as it is."""
+    """With `assets`, those of a model to go on from, what it knows is kept and added to."""
     examples, dev = _read_training_examples(config, data)
     names, schema = read_entity_names(data), load_schema(config, data)
     if assets:
@@ -117,9 +117,9 @@ def build_corpus(config: DataConfig, data: Path, assets: Assets | None, copy: st
     simple = [pair for pair in pairs if pair.example.source == config.simple_questions]
     pairs = _thinned([pair for pair in pairs if pair.example.source in config.train], config.per_predicate * 3)
 
-    words = assets.lexicon.words if assets and assets.lexicon else common_words(pairs, config.min_count)
+    known = assets.lexicon if assets and assets.lexicon else Lexicon()
+    words = list(dict.fromkeys([*known.words, *common_words(pairs, config.min_count)]))
     lexicon = learn_lexicon(pairs, reader, words)
-    known = assets.lexicon if assets and assets.lexicon else Lexicon(words)
     lexicon = known.extended(lexicon)
     faithful, loose = _sort_by_check([repaired(pair, reader, lexicon) for pair in pairs], reader, lexicon, skipped)
     lexicon = known.extended(with_familiar(lexicon, faithful, loose, reader))
@@ -140,7 +140,8 @@ def build_corpus(config: DataConfig, data: Path, assets: Assets | None, copy: st
     real = len(train)
     train += made
 
-    vocabulary = assets.vocabulary if assets else build_vocabulary(train, reader, words, use_inverse, real)
+    vocabulary = build_vocabulary(train, reader, words, use_inverse, real)
+    vocabulary = vocabulary.with_inputs_of(assets.vocabulary) if assets else vocabulary
     dev_pairs = list(make_pairs(dev, reader, Counter())) or train[:200]
     return Corpus(train, dev_pairs, Assets(vocabulary, schema, lexicon, copy, use_inverse), simple, tests, real)
 

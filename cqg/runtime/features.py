@@ -34,6 +34,10 @@ class Vocabulary:
         self.word_ids = {word: index for index, word in enumerate(self.words)}
         self.symbol_ids = {symbol: index for index, symbol in enumerate(self.symbols)}
 
+    def with_inputs_of(self, other: "Vocabulary") -> "Vocabulary":
+        words, symbols = (list(dict.fromkeys(both)) for both in (self.words + other.words, self.symbols + other.symbols))
+        return Vocabulary(words, self.writable, symbols, other.casing | self.casing)
+
 
 def role_of(relation: Relation) -> str:
     if not relation.labels:

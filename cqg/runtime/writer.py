@@ -145,9 +145,10 @@ class Writer:
         for relation in relations:
             if own := self._own_casing(relation):
                 casing = casing | own
+        weighted = zip(request.sub_questions, attempt.weights or [1.0]) if attempt else ()
+        ranked = sorted(weighted, key=lambda entry: -entry[1])
         if not attempt or not attempt.passed:
-            return Wording([Template(literal_wording(request.shape, relations), 0.0, casing)], "literal", [])
-        ranked = sorted(zip(request.sub_questions, attempt.weights or [1.0]), key=lambda weighted: -weighted[1])
+            return Wording([Template(literal_wording(request.shape, relations), 0.0, casing)], "literal", ranked)
         return Wording([Template(*passed, casing) for passed in attempt.passed.values()], "model", ranked)
 
 

@@ -1,5 +1,6 @@
 """Checkpoints: tensors and plain data, so that loading one runs no code."""
 
+import math
 import pickle
 from dataclasses import asdict, dataclass
 from pathlib import Path
@@ -12,6 +13,7 @@ from cqg.models.cog2q import CoG2Q
 from cqg.models.config import ModelConfig
 from cqg.records.writing import replacing
 from cqg.runtime.assets import Assets
+from cqg.runtime.features import Vocabulary
 
 CHECKPOINT_VERSION = 1
 BEST, LAST = "best.pt", "last.pt"
@@ -33,6 +35,22 @@ class Checkpoint:
         }
         with replacing(path) as partial:
             torch.save(stored, partial)
+
+    def copy_into(self, model: CoG2Q, vocabulary: Vocabulary) -> None:
+        """Starts a model from this one. It may have more parts, and more words and symbols."""
+        weights, fresh, own = self.model.state_dict(), model.state_dict(), self.assets.vocabulary
+        tables = {
+            "words.weight": (vocabulary.words, own.word_ids),
+            "decoder.bias": (vocabulary.words[: vocabulary.writable], own.word_ids),
+            "relations.symbols.weight": (vocabulary.symbols, own.symbol_ids),
+        }
+        try:
+            for name, (entries, ids) in tables.items():
+                rows = [(new, ids[entry]) for new, entry in enumerate(entries) if ids.get(entry, math.inf) < len(weights[name])]
+                fresh[name][[new for new, _ in rows]] = weights.pop(name)[[old for _, old in rows]]
+            model.load_state_dict(weights, strict=False)
+        except RuntimeError:
+            raise ValueError("the sizes in [model] differ from those of the model in `init`") from None
 
     @classmethod
     def load(cls, path: Path) -> "Checkpoint":

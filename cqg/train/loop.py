@@ -73,10 +73,7 @@ def _train(
     torch.manual_seed(config.train.seed)
     model = last.model if last else CoG2Q(config.model, assets.vocabulary)
     if start and not last:
-        try:
-            model.load_state_dict(start.model.state_dict(), strict=False)
-        except RuntimeError:
-            raise ValueError(f"the sizes in [model] differ from those of {config.train.init}") from None
+        start.copy_into(model, assets.vocabulary)
     _Run(config, replace(corpus, assets=assets), model.to(device), output).run(last.progress if last else None)
     return Checkpoint.load(output)
 

@@ -96,7 +96,7 @@ class Lexicon:
 
         implicit, familiar = sorted({*self.implicit, *other.implicit}), sorted({*self.familiar, *other.familiar})
         return Lexicon(
-            self.words, merged(self.cues, other.cues), implicit, merged(self.related, other.related), familiar
+            other.words, merged(self.cues, other.cues), implicit, merged(self.related, other.related), familiar
         )
 
     def knows(self, relation: Relation) -> bool:

@@ -91,10 +91,7 @@ def is_misattached(tokens: Tokens, shape: Shape, relations: list[Relation], lexi
         own = set().union(*(places[other] for other in below))
         if not relations[row].labels or relations[row].words or not own:
             continue
-        around = {row, shape[row][0]}
-        while min(around) > 0:
-            around.add(shape[min(around)][0])
-        others = [at for other in range(len(shape)) if other not in below | around for at in places[other] - own]
+        others = [at for other in range(len(shape)) if other not in below for at in places[other] - own]
         classes = {at for other, relation in enumerate(relations) if relation.words for at in places[other]}
         between = [at for at in others if min(own) < at < max(own)]
         is_hop = any(relations[other].labels for other in below - {row})
