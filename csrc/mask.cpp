@@ -1,6 +1,7 @@
 #include "mask.h"
 
 #include <algorithm>
+#include <array>
 #include <cstring>
 #include <utility>
 
@@ -48,8 +49,13 @@ struct Token {
 };
 
 bool is_digit(char c) { return c >= '0' && c <= '9'; }
-bool is_alpha(char c) { return (c | 32) >= 'a' && (c | 32) <= 'z'; }
-bool is_name(char c) { return is_alpha(c) || is_digit(c) || c == '_' || (c & 0x80); }
+
+constexpr auto kNameCharacters = [] {
+  std::array<bool, 256> table{};
+  for (int c = 0; c < 256; ++c) table[c] = ((c | 32) >= 'a' && (c | 32) <= 'z') || (c >= '0' && c <= '9') || c == '_' || c >= 128;
+  return table;
+}();
+bool is_name(char c) { return kNameCharacters[static_cast<unsigned char>(c)]; }
 bool starts_with(string_view text, string_view start) { return text.substr(0, start.size()) == start; }
 
 bool is_keyword(const Token& token, string_view lower) {
@@ -72,7 +78,10 @@ void append_utf8(string& out, unsigned long code) {
 
 class Masker {
  public:
-  explicit Masker(string_view query) : text_(query) { tokens_.reserve(128); }
+  explicit Masker(string_view query) : text_(query) {
+    tokens_.reserve(128);
+    terms_.reserve(16);
+  }
 
   MaskedQuery run() {
     if (starts_with(text_, "\xEF\xBB\xBF")) at_ = 3;
@@ -93,7 +102,9 @@ class Masker {
 
   template <typename Test>
   void skip(Test test) {
-    while (at_ < text_.size() && test(text_[at_])) ++at_;
+    size_t at = at_;  // a local stays in a register
+    while (at < text_.size() && test(text_[at])) ++at;
+    at_ = at;
   }
 
   bool skip_blanks() {
@@ -218,7 +229,9 @@ class Masker {
     const size_t start = at_;
     string_view prefix;
     if (read_prefix(prefix)) {
-      string iri(namespace_of(prefix));
+      string iri;
+      iri.reserve(96);
+      iri = namespace_of(prefix);
       read_local_name(iri);
       return add_term(Kind::kIri, since(start), std::move(iri));
     }
@@ -273,6 +286,7 @@ class Masker {
     };
     for (const auto& [name, space] : prefixes_) add(name, space);
     for (const auto& [name, space] : kWellKnownPrefixes) {
+      if (space.size() >= iri.size() || iri[space.size() - 1] != space.back() || !starts_with(iri, space)) continue;
       const bool redeclared =
           std::any_of(prefixes_.begin(), prefixes_.end(), [n = name](const auto& own) { return own.first == n; });
       if (!redeclared) add(name, space);
@@ -280,7 +294,8 @@ class Masker {
     // The local name does not depend on the query's prefixes. DBpedia's may hold a slash: AC/DC.
     constexpr string_view dbpedia = "http://dbpedia.org/resource/";
     const string_view stem = iri.substr(0, iri.empty() ? 0 : iri.size() - 1);
-    const size_t cut = stem.find_last_of("/#");
+    size_t cut = stem.size();
+    while (cut-- && stem[cut] != '/' && stem[cut] != '#') continue;
     term.local_start = starts_with(stem, dbpedia) ? dbpedia.size() : (cut != string::npos ? cut : stem.rfind(':')) + 1;
   }
 

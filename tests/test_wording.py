@@ -65,6 +65,17 @@ def test_placeholders(question, slots, expected):
         (select("?x a :Person ; :child ?c", "GROUP BY ?x HAVING (COUNT(?c) >= 3)"), "Who has at least 3 children?"),
         (select("?x a :City MINUS { ?x :mayor ?m }"), "Which city does not have a mayor?"),
         (select("?x a :Film ; :director ?p ; :writer ?p"), "Which film has a director that is also its writer?"),
+        (select("?x a :City"), "Which cities are there?"),
+        (
+            select("?x :birthPlace ?a ; :deathPlace ?b FILTER (?a != ?b)"),
+            "What has a death place and has a birth place that is not its death place?",
+        ),
+        (
+            select("?c :capital :Oslo { ?c :ally ?x } UNION { ?x :supplies ?c }"),
+            "What either is the ally of something whose capital is Oslo, or supplies that one?",
+        ),
+        (select('?x :weight "5"^^<http://dbpedia.org/datatype/kilogram>'), "What has a weight of 5 kilogram?"),
+        (PREFIX + "ASK { :Ada a :Engineer }", "Is Ada an engineer?"),
         (PREFIX + "ASK { :Ada :knows :Bo }", "Does Ada know Bo?"),
     ],
 )

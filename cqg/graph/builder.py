@@ -7,7 +7,7 @@ from cqg.graph.filters import FilterReader
 from cqg.graph.parser import parse
 from cqg.graph.query_graph import AGGREGATES, Edge, QueryGraph
 from cqg.graph.scope import Scope
-from cqg.graph.syntax import Call, Expression, Group, Select, Terms, unsupported, variables
+from cqg.graph.syntax import Call, Constant, Expression, Group, Select, Terms, unsupported, variables
 
 LABELS = ("http://www.w3.org/2000/01/rdf-schema#label", "http://rdf.freebase.com/ns/type.object.name")
 WIKIDATA_VALUE = "http://www.wikidata.org/prop/statement/P"
@@ -35,9 +35,7 @@ class _Builder:
         answer, *others = list(self.select(select, top=True).values()) or [draft.node()]
         for other in others:
             draft.link(other, "also")
-        for node, constant in self.draft.unequal:
-            if constant not in self.draft.entities:
-                draft.link(node, "!=", draft.node(constant))
+        draft.settle_unequal(answer)
         while self.draft.identical:
             keep, drop = sorted(self.draft.identical.pop(), key=lambda node: node != answer)
             draft.merge(keep, drop)
@@ -64,7 +62,12 @@ class _Builder:
         if len(keys) > 1 or (keys and aggregated and not plain) or not all(isinstance(k, str) for k in select.group_by):
             raise unsupported("GROUP BY other than one selected variable")
         ranked = {name for key, _ in select.order_by for name in variables(key)} if select.limit else set()
-        scope = Scope(self.draft, {*columns, *ranked}, group_key=keys[0] if keys else None)
+        scope = Scope(
+            self.draft,
+            {*columns, *ranked},
+            next(iter(plain or variables(Call("", tuple(where.binds.values())))), ""),
+            group_key=keys[0] if keys else None,
+        )
         self.group(where, scope, ranked | set(plain[:1]))
         for name in columns:
             if name not in scope.nodes and name not in scope.binds:
@@ -79,7 +82,7 @@ class _Builder:
 
     def without_labels(self, columns: list[str], where: Group) -> list[str]:
         """A column that only holds the label of another asks for nothing more."""
-        if len(columns) == 1 and not columns[0].endswith("Label"):
+        if not columns or (len(columns) == 1 and not columns[0].endswith("Label")):
             return columns
         used = variables(where)
         columns = [name.removesuffix("Label") if name not in used else name for name in columns]
@@ -136,6 +139,8 @@ class _Builder:
                 if scope.nodes.setdefault(name, node) != node:
                     self.draft.identical.append((scope.nodes[name], node))
         for optional in group.optionals:
+            if optional.filters or any(isinstance(triple[2], Constant) for triple in optional.triples):
+                raise unsupported("an OPTIONAL that both adds a column and tests something")
             start = len(self.draft.edges)
             self.group(optional, scope)
             self.draft.edges[start:] = [
@@ -161,20 +166,30 @@ class _Builder:
         if not common:
             raise unsupported(f"{construct} where no variable joins every part to the rest of the pattern")
         roles = [(side, self.terms.iri(t[1].terms[0]), t[side]) for b in branches for t in b.triples for side in (0, 2)]
-        anchor = min(common, key=lambda name: (min((r[:2] for r in roles if r[2] == name), default=(3, "")), name))
-        if any(name not in scope.nodes and name not in scope.binds for name in shared - {anchor}):
-            raise unsupported(f"{construct} that binds several variables for the rest of the query")
+        near = self.draft.reach(scope.nodes[scope.answer]) if scope.answer in scope.nodes else {}
+
+        def closeness(name: str) -> tuple[object, ...]:
+            """Any order that the query's own does not change would do, but the way to the answer must not lead inside."""
+            role = min((role[:2] for role in roles if role[2] == name), default=(3, ""))
+            return name != scope.answer and scope.nodes.get(name) not in near, role, name
+
+        anchor = min(common, key=closeness)
+        if operator == "or" and not common >= shared - set(scope.nodes):
+            raise unsupported(f"{construct} that binds a variable of the rest of the query in some branches only")
         hook = scope.end(anchor)
         hook = self.draft.link(hook, "either") if operator == "or" else hook
         for branch in branches:
-            inner = Scope(self.draft, shared, {anchor: self.draft.link(hook, operator)}, group_key=scope.group_key)
+            inner = Scope(
+                self.draft, shared, anchor, {anchor: self.draft.link(hook, operator)}, group_key=scope.group_key
+            )
             for name in sorted((shared & set(variables(branch))) - {anchor}):
                 inner.nodes[name] = self.draft.node(same_as=scope.end(name))
+                self.draft.in_alternatives += [inner.nodes[name]] * (operator == "or")
             before = len(self.draft.edges), len(self.draft.unequal)
             self.group(branch, inner)
-            # Inside a negation or an alternative, "not this entity" is no boilerplate.
-            for node, constant in self.draft.unequal[before[1] :]:
-                self.draft.link(node, "!=", self.draft.node(constant))
+            # Inside a negation or an alternative, `!=` is no boilerplate.
+            for source, target in self.draft.unequal[before[1] :]:
+                self.draft.link(source, "!=", target)
             del self.draft.unequal[before[1] :]
             if len(self.draft.edges) == before[0]:
                 raise unsupported(f"{construct} with a part that says nothing but how variables relate")

@@ -11,7 +11,8 @@ class Draft:
         self.nodes: list[Node] = []
         self.edges: list[Edge] = []
         self.entities: set[Constant] = set()  # those that stand in a triple
-        self.unequal: list[tuple[int, Constant]] = []  # boilerplate if the entity turns out to be among them
+        self.unequal: list[tuple[int, int]] = []  # most of these turn out to be boilerplate
+        self.in_alternatives: list[int] = []  # the duplicates inside the branches of a UNION
         self.identical: list[tuple[int, int]] = []  # to be merged when no scope refers to them any more
 
     def node(self, constant: Constant | None = None, until: Constant | None = None, same_as: int = -1) -> int:
@@ -35,16 +36,17 @@ class Draft:
             for source, operator, target, predicates in self.edges
         ]
         self.nodes = [node._replace(same_as=keep) if node.same_as == drop else node for node in self.nodes]
-        if self.nodes[drop].constant:
+        if self.nodes[drop] != Node():
             self.nodes[keep] = self.nodes[drop]
 
-    def reach(self, start: int) -> dict[int, int]:
+    def reach(self, start: int, without: Edge | None = None) -> dict[int, int]:
         """The nodes joined to `start`, numbered from 0."""
         found, size = {start: 0}, 0
         while len(found) > size:
             size = len(found)
-            for source, _, target, _ in self.edges:
-                if (source in found) != (target in found):
+            for edge in self.edges:
+                source, _, target, _ = edge
+                if (source in found) != (target in found) and edge is not without:
                     found[target if source in found else source] = len(found)
         return found
 
@@ -52,7 +54,7 @@ class Draft:
         number = self.reach(root)
         nodes = [self.nodes[old] for old in number]
         if any(node.same_as >= 0 and node.same_as not in number for node in nodes):
-            raise unsupported("a variable that only separate alternatives share")
+            raise unsupported("a pattern that only a negation joins to the answer")
         nodes = [node._replace(same_as=number[node.same_as]) if node.same_as >= 0 else node for node in nodes]
         edges = [Edge(number[s], operator, number[t], terms) for s, operator, t, terms in self.edges if s in number]
         return QueryGraph(nodes, edges, self.terms)
@@ -61,6 +63,7 @@ class Draft:
         """Joins what hangs together only by a shared entity. Every part of an ASK hangs from the root."""
         self.inline_equalities(root)
         self._drop_repeats()
+        self._join_through_alternatives(root)
         while len((graph := self.component(root)).edges) < len(self.edges):
             joined = self.reach(root)
             apart = sorted((edge for edge in self.edges if edge.source not in joined), key=self._rank)
@@ -72,9 +75,35 @@ class Draft:
                 self.link(root, "ask", apart[0].source)
             else:
                 raise unsupported("a pattern or filter that no variable or entity joins to the answer")
+        for edge in (edge for edge in self.edges if edge.operator in ("either", "not")):
+            if edge.source not in self.reach(root, without=edge):
+                raise unsupported(
+                    "a UNION or negation that hangs from another variable than the one nearest the answer"
+                )
         if not graph.edges:
             raise QueryError("the pattern says nothing about the answer")
         return graph
+
+    def _join_through_alternatives(self, root: int) -> None:
+        """A node that only a UNION's branches lead to is described in one of them, and the others refer to it."""
+        for reference in sorted(self.in_alternatives, key=lambda node: sorted(map(self._rank, self.touching(node)))):
+            original = self.nodes[reference].same_as
+            if original >= 0 and original not in self.reach(root) and reference in self.reach(root):
+                self.nodes[reference] = Node()
+                self.merge(original, reference)
+
+    def settle_unequal(self, answer: int) -> None:
+        """`!=` between two nodes of the pattern is boilerplate, unless it is all that is said of its variables."""
+        kept = []
+        for sides in self.unequal:
+            entity = self.nodes[sides[1]].constant
+            variables = sides[: 1 if entity else 2]
+            if (entity and entity not in self.entities) or all(
+                node != answer and len(self.touching(node)) == 1 for node in variables
+            ):
+                kept.append(sides)
+        for source, target in kept:
+            self.link(source, "!=", target)
 
     def _is_entity(self, node: int) -> bool:
         constant = self.nodes[node].constant

@@ -41,7 +41,12 @@ class FilterReader:
     def test(self, test: Expression) -> None:
         if isinstance(test, Group):
             shared = self.shared(test)
-            self.add(test, Scope(self.draft, shared, {name: self.scope.end(name) for name in sorted(shared)}))
+            self.add(
+                test,
+                Scope(
+                    self.draft, shared, min(shared, default=""), {name: self.scope.end(name) for name in sorted(shared)}
+                ),
+            )
         elif not isinstance(test, Call):
             raise unsupported("a FILTER on a bare value")
         elif sides := idioms.comparison(test, self.terms):
@@ -113,7 +118,7 @@ class FilterReader:
         node, (right,) = self.year_aware(left, [right])
         if isinstance(right, Constant):
             if right.datatype == "iri" and operator == "!=":
-                self.draft.unequal.append((node, right))
+                self.draft.unequal.append((node, self.draft.node(right)))
             else:
                 self.bounds.append((node, operator, right))
             if right.datatype == "iri" and operator == "=":
@@ -125,7 +130,9 @@ class FilterReader:
             self.draft.identical.append((node, other))
         elif operator[0] == ">":
             self.draft.link(other, idioms.MIRRORED[operator], node)
-        elif operator != "!=" or not both_variables:
+        elif operator == "!=" and both_variables:
+            self.draft.unequal.append((node, other))
+        else:
             self.draft.link(node, operator, other)
 
     def match(self, subject: Expression, pattern: Expression) -> None:

@@ -15,9 +15,10 @@ WIKIDATA = "http://www.wikidata.org/"
 DBPEDIA = "http://dbpedia.org/"
 # Freebase and Wikidata ids, numbers, short codes that end in a serial number, UUIDs and hashes.
 OPAQUE = re.compile(
-    r"[mg]\.[0-9a-z_]+|[QPL]\d+|[\d._-]*|[A-Za-z]{1,12}[_:-]?\d{3,}|[A-Za-z][_-]?\d+|[a-z]+[_-]?\d+"
+    r"[mg]\.[0-9a-z_]+|[QPL]\d+|[\d._-]*|[A-Za-z]{1,12}[_:-]?\d{3,}|[A-Za-z][_-]?\d+|[a-z]{1,4}[_-]?\d+"
     r"|(?:\w+[:_-])?(?=[a-fA-F-]*\d)[0-9a-fA-F-]{12,}"
 )
+NUMBERED = re.compile(r"[a-z]+[_-]?\d+")  # the entity employee7 is opaque, but the predicate address1 is not
 WORD_BOUNDARY = re.compile(r"(?<=[a-z])(?=[A-Z0-9])|(?<=[A-Z])(?=[A-Z][a-z]{2})|[_\s-]+")
 
 
@@ -50,7 +51,7 @@ def label_spellings(spellings: Spellings) -> Spellings:
 
 def readable_part(spellings: Spellings, role: str) -> str:
     iri, local = spellings[0], spellings[-1]
-    if not iri.startswith(DBPEDIA) and OPAQUE.fullmatch(local):
+    if not iri.startswith(DBPEDIA) and (OPAQUE.fullmatch(local) or (role == "entity" and NUMBERED.fullmatch(local))):
         shown = spellings[1] if len(spellings) > 2 else f"<{iri}>"
         raise QueryError(f"no name for the {role} {shown}: give it one in `names`")
     return unquote(local).rstrip("/") if "%" in local or local.endswith("/") else local

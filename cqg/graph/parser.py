@@ -9,6 +9,7 @@ import tree_sitter_sparql
 from tree_sitter import Language, Node, Parser
 
 from cqg._core import QueryError
+from cqg.graph.shape import type_words
 from cqg.graph.syntax import (
     Call,
     Constant,
@@ -313,6 +314,8 @@ class _Reader:
         if not tag or tag[0].type == "lang_tag":
             return Constant(self.index(string), "text" if tag else "")
         datatype = self.terms.iri(self.index(tag[0]))
+        if not datatype.startswith("http://www.w3.org/"):  # a unit, such as DBpedia's kilogram
+            return Constant(self.index(string), f"unit {type_words(datatype)}")
         return Constant(self.index(string), datatype.removeprefix(XSD).lower() if datatype.startswith(XSD) else "")
 
     def expression(self, node: Node) -> Expression:

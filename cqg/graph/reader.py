@@ -1,52 +1,73 @@
 """From SPARQL text to a shape and its slots."""
 
 import re
+from collections.abc import Callable
 from functools import lru_cache, partial
+from typing import NamedTuple
 
 from cqg import _core
 from cqg._core import QueryError
 from cqg.graph.builder import build_graph
 from cqg.graph.names import Names, Spellings, entity_name, label_spellings, look_up, plain_case, term_label
 from cqg.graph.parser import SparqlSyntaxError
-from cqg.graph.query_graph import Edge, QueryGraph
+from cqg.graph.query_graph import QueryGraph
 from cqg.graph.schema import Schema
 from cqg.graph.shape import SEPARATOR, Relation, Shape, Slot, describe_row
 from cqg.graph.values import describe_value, describe_window
 
 LABELS_KEPT = 1 << 16
+_new = tuple.__new__  # a third of the time of a NamedTuple's own constructor
+
+
+class _Predicate(NamedTuple):
+    spellings: Spellings
+    key: str
+    is_type: bool  # its objects are classes
+    worded: frozenset[str]  # its objects that are worded, not named
+    names: Spellings  # under which a table may give its label
+
+
+def _look_at(schema: Schema, known: str) -> _Predicate:
+    spellings = tuple(known[1:].split(" "))
+    key = schema.key(spellings)
+    return _Predicate(
+        spellings,
+        key,
+        schema.is_type_predicate(spellings),
+        frozenset(schema.wording.get(key, ())),
+        label_spellings(spellings),
+    )
 
 
 class _Plan:
     """What is the same for all queries that differ only in their names and values."""
 
-    __slots__ = ("graph", "tree", "edge_labels", "predicate_spellings", "entities", "literals")
+    __slots__ = ("tree", "size", "constants", "edges", "edge_labels", "predicate_names", "entities", "literals")
 
-    def __init__(self, graph: QueryGraph, schema: Schema) -> None:
-        self.graph = graph
-        self.tree = graph.compile()
+    def __init__(self, graph: QueryGraph, look_at: Callable[[str], _Predicate]) -> None:
+        self.tree, self.size, self.constants = graph.compile(), len(graph.nodes), graph.terms.constants
+        self.edges = [
+            (edge.operator, [look_at(graph.terms.known[term]) for term in edge.predicates]) for edge in graph.edges
+        ]
         self.edge_labels: list[str] | None = None  # under the reader's own names
-        self.predicate_spellings: set[str] = set()
-        arriving: dict[int, Edge] = {}
-        for edge in graph.edges:
-            arriving[edge.target] = edge
-            for term in edge.predicates:
-                self.predicate_spellings.update(label_spellings(graph.terms.spellings(term)))
+        self.predicate_names = {name for _, own in self.edges for predicate in own for name in predicate.names}
         # (node, term, whether it is a class, the entities that are worded here)
-        self.entities: list[tuple[int, int, bool, list[str]]] = []
+        self.entities: list[tuple[int, int, bool, frozenset[str]]] = []
         # (node, term, datatype, whether it is a class, the window's last term or -1, whether it can mean "now")
         self.literals: list[tuple[int, int, str, bool, int, bool]] = []
+        arriving = {edge.target: (edge.source, *own) for edge, own in zip(graph.edges, self.edges)}
         for index, (constant, until, _) in enumerate(graph.nodes):
             if constant is None:
                 continue
-            edge = arriving.get(index, Edge(0, "", 0))
-            spellings = graph.terms.spellings(edge.predicates[0]) if len(edge.predicates) == 1 else None
-            is_class = bool(spellings and not edge.operator and schema.is_type_predicate(spellings))
+            source, operator, predicates = arriving.get(index, (-1, "", []))
+            only = predicates[0] if len(predicates) == 1 and not operator else None
             if constant.datatype == "iri":
-                worded = schema.wording.get(schema.key(spellings), []) if spellings else []
-                self.entities.append((index, constant.term, is_class, worded))
+                self.entities.append(
+                    (index, constant.term, bool(only and only.is_type), only.worded if only else frozenset())
+                )
             else:
-                soft = edge.operator == "during" or arriving.get(edge.source, edge).operator == "if any"
-                self.literals.append((index, *constant, is_class, until.term if until else -1, soft))
+                soft = operator == "during" or (source in arriving and arriving[source][1] == "if any")
+                self.literals.append((index, *constant, bool(only and only.is_type), until.term if until else -1, soft))
 
 
 class ShapeReader:
@@ -55,9 +76,11 @@ class ShapeReader:
     def __init__(self, schema: Schema, names: Names | None = None, cache: int = 1 << 16) -> None:
         self.schema = schema
         self._tables: tuple[Names, ...] = () if names is None else (names,)
-        self._plan = lru_cache(cache)(lambda key: _Plan(build_graph(key), schema))
+        look_at = lru_cache(LABELS_KEPT)(partial(_look_at, schema))
+        self._plan = lru_cache(cache)(lambda key: _Plan(build_graph(key), look_at))
         self._describe = lru_cache(LABELS_KEPT)(partial(describe_row, schema))
         self._term_label = lru_cache(LABELS_KEPT)(term_label)
+        self._own_label = lru_cache(LABELS_KEPT)(partial(self._label, self._tables))
 
     def read(self, sparql: str, names: Names | None = None) -> tuple[Shape, list[Slot]]:
         """`names` win over the reader's own. Raises QueryError."""
@@ -66,20 +89,22 @@ class ShapeReader:
             plan = self._plan(key)
         except SparqlSyntaxError as error:
             raise QueryError(f"{error} near `{_unmask(error.near, terms)}`" if error.near else str(error)) from None
-        terms += plan.graph.terms.constants
+        terms += plan.constants
         tables = (names, *self._tables) if names else self._tables
-        size = len(plan.graph.nodes)
-        labels, values, texts = [""] * size, [""] * size, [""] * size
+        size = plan.size
+        labels, values = [""] * size, [""] * size
+        slots: dict[int, Slot] = {}
 
         for node, term, is_class, worded in plan.entities:
             spellings = terms[term]
             name = look_up(spellings, tables)
             if is_class:
                 labels[node] = f"class{SEPARATOR}{plain_case(name) if name else self._term_label(spellings, 'class')}"
-            elif worded and not set(worded).isdisjoint(spellings):
+            elif worded and not worded.isdisjoint(spellings):
                 labels[node] = f"wording{SEPARATOR}{' '.join((name or entity_name(spellings)).split())}"
             else:
-                labels[node], values[node], texts[node] = "entity", spellings[0], name or entity_name(spellings)
+                labels[node], values[node] = "entity", spellings[0]
+                slots[node] = _new(Slot, (name or entity_name(spellings), spellings[0]))
         for node, term, datatype, is_class, until, soft in plan.literals:
             value = terms[term]
             if until < 0:
@@ -92,32 +117,28 @@ class ShapeReader:
             elif is_class and kind == "text":
                 labels[node] = f"class{SEPARATOR}{plain_case(text)}"
             else:
-                labels[node], values[node], texts[node] = kind, f"{kind} {value}", text
+                labels[node], values[node], slots[node] = kind, f"{kind} {text}", _new(Slot, (text, value))
 
-        if names and not plan.predicate_spellings.isdisjoint(names):
-            edge_labels = self._edge_labels(plan.graph, tables)
+        if names and not names.keys().isdisjoint(plan.predicate_names):
+            edge_labels = _edge_labels(plan, partial(self._label, tables))
         else:
-            edge_labels = plan.edge_labels = plan.edge_labels or self._edge_labels(plan.graph, self._tables)
+            edge_labels = plan.edge_labels = plan.edge_labels or _edge_labels(plan, self._own_label)
         shape, slot_nodes = plan.tree.linearize(edge_labels, labels, values)
-        return shape, [Slot(texts[node], values[node].split(" ", 1)[-1]) for node in slot_nodes]
+        return shape, list(map(slots.__getitem__, slot_nodes))
 
     def relations(self, shape: Shape) -> list[Relation]:
         return [self._describe(row[1], row[2], row[3]) for row in shape]
 
-    def _edge_labels(self, graph: QueryGraph, tables: tuple[Names, ...]) -> list[str]:
-        labels = []
-        for edge in graph.edges:
-            predicates = [self._predicate(graph.terms.spellings(term), tables) for term in edge.predicates]
-            labels.append(SEPARATOR.join([edge.operator, *sorted(predicates)]))
-        return labels
+    def _label(self, tables: tuple[Names, ...], predicate: _Predicate) -> str:
+        if predicate.is_type:
+            return f"{predicate.key}{SEPARATOR}type"
+        name = look_up(predicate.names, tables)
+        label = " ".join(name.split()) if name else self.schema.facts(predicate.key).label
+        return f"{predicate.key}{SEPARATOR}{label or self._term_label(predicate.spellings, 'predicate')}"
 
-    def _predicate(self, spellings: Spellings, tables: tuple[Names, ...]) -> str:
-        key = self.schema.key(spellings)
-        if self.schema.is_type_predicate(spellings):
-            return f"{key}{SEPARATOR}type"
-        name = look_up(label_spellings(spellings), tables)
-        label = " ".join(name.split()) if name else self.schema.facts(key).label
-        return f"{key}{SEPARATOR}{label or self._term_label(spellings, 'predicate')}"
+
+def _edge_labels(plan: _Plan, label: Callable[[_Predicate], str]) -> list[str]:
+    return [SEPARATOR.join([operator, *sorted(map(label, predicates))]) for operator, predicates in plan.edges]
 
 
 def _unmask(masked: str, terms: list[str | Spellings]) -> str:

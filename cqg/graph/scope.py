@@ -13,6 +13,7 @@ from cqg.graph.syntax import Call, Constant, Expression, Group, Operand, unsuppo
 class Scope:
     draft: Draft
     outer: set[str]  # the variables that matter outside
+    answer: str  # the variable that the pattern is about
     nodes: dict[Expression, int] = field(default_factory=dict)
     binds: dict[str, Expression] = field(default_factory=dict)
     group_key: Expression | None = None
@@ -68,6 +69,8 @@ class Scope:
         candidates.discard(-1 if key is None else key)
         if len(candidates) > 1:
             candidates &= {edge.source for edge in self.draft.edges if edge.predicates}
+        if len(candidates) > 1 and key is not None:
+            candidates &= {end for edge in self.draft.touching(key) for end in (edge.source, edge.target)}
         if len(candidates) != 1:
             raise unsupported("COUNT(*) over several variables; name the one to count")
         return candidates.pop()

@@ -22,7 +22,7 @@ def describe_value(text: str, datatype: str) -> tuple[str, str]:
     if date:
         return _describe_date(*date.groups())
     if datatype != "text" and NUMBER.fullmatch(text):
-        return "number", text
+        return "number", text + datatype.removeprefix("unit") if datatype.startswith("unit ") else text
     return "text", " ".join(text.split()) or '""'
 
 

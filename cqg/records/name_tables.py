@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import closing
 from itertools import chain, islice
 from pathlib import Path
+from typing import Any
 
 import orjson
 
@@ -18,6 +19,7 @@ DATABASES = ("sqlite", "db")
 ID_COLUMNS = ("id", "mid", "qid", "iri", "uri", "entity", "item", "key")
 NAME_COLUMNS = ("name", "label", "itemlabel", "title")
 NAME_TABLE_VERSION = 1
+SPREADSHEET_QUOTES = re.compile(r'^"|""|\t"[^"]*[,\t][^"]*"(\t|\s*$)')
 
 
 def read_names(path: str | Path) -> Mapping[str, str]:
@@ -65,7 +67,7 @@ def _table_pairs(lines: Iterator[str]) -> Iterator[tuple[str, str]]:
         if "".join(head).strip():
             raise ValueError("no line has an id, then a tab, comma or semicolon, then a name")
         return
-    delimiter = max(DELIMITERS, key=ends.count)
+    delimiter = "\t" if sum("\t" in line for line in head) >= len(ends) else max(DELIMITERS, key=ends.count)
     rows = (
         _tab_rows(chain(head, lines))
         if delimiter == "\t"
@@ -79,16 +81,15 @@ def _table_pairs(lines: Iterator[str]) -> Iterator[tuple[str, str]]:
             raise ValueError(
                 f"the row of {row[0]!a} has more than {width} cells: put its name in quotes, or add a header"
             )
-        if len(row) > max(columns) and row[columns[0]].strip():
+        if len(row) > max(columns) and row[columns[0]].strip() and row[columns[1]].strip():
             yield row[columns[0]].strip(), row[columns[1]].strip()
 
 
 def _tab_rows(lines: Iterable[str]) -> Iterator[list[str]]:
     """Most TSV is unquoted, and its names may start with a quotation mark. Only a spreadsheet's quoting is undone."""
     for line in lines:
-        cells = line.rstrip("\r\n").split("\t")
-        is_quoted = line.startswith('"') or '""' in line
-        yield next(csv.reader([line], delimiter="\t")) if is_quoted else cells
+        is_quoted = '"' in line and SPREADSHEET_QUOTES.search(line)
+        yield next(csv.reader([line], delimiter="\t")) if is_quoted else line.rstrip("\r\n").split("\t")
 
 
 class NameDatabase(Mapping[str, str]):
@@ -109,10 +110,15 @@ class NameDatabase(Mapping[str, str]):
             self._local.connection = sqlite3.connect(self._uri, uri=True)
         return self._local.connection.execute(statement, values)
 
+    def get(self, id_: str, default: Any = None) -> Any:
+        """Most spellings of an id miss, and Mapping's own `get` would pay for an exception each time."""
+        row = self._execute("SELECT name FROM names WHERE id = ?", id_).fetchone()
+        return row[0] if row else default
+
     def __getitem__(self, id_: str) -> str:
-        if row := self._execute("SELECT name FROM names WHERE id = ?", id_).fetchone():
-            return row[0]
-        raise KeyError(id_)
+        if (name := self.get(id_)) is None:
+            raise KeyError(id_)
+        return name
 
     def __iter__(self) -> Iterator[str]:
         return (id_ for (id_,) in self._execute("SELECT id FROM names"))

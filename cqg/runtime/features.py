@@ -35,7 +35,9 @@ class Vocabulary:
         self.symbol_ids = {symbol: index for index, symbol in enumerate(self.symbols)}
 
     def with_inputs_of(self, other: "Vocabulary") -> "Vocabulary":
-        words, symbols = (list(dict.fromkeys(both)) for both in (self.words + other.words, self.symbols + other.symbols))
+        words, symbols = (
+            list(dict.fromkeys(both)) for both in (self.words + other.words, self.symbols + other.symbols)
+        )
         return Vocabulary(words, self.writable, symbols, other.casing | self.casing)
 
 

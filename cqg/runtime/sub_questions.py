@@ -31,9 +31,9 @@ class SubQuestionIndex(Generic[Question]):
         return [self._groups[group] for key in sorted(own) for group in self._by_predicate.get(key, ()) if group <= own]
 
     def sample(self, shape: Shape, count: int, rng: random.Random) -> list[Question]:
-        """Up to `count` at random, spread evenly over the groups."""
-        groups = [rng.sample(group, min(count, len(group))) for group in self.groups(shape)]
-        rng.shuffle(groups)
+        """Up to `count` at random. Every question is as likely to come first; the rest spread over the groups."""
+        order = sorted(self.groups(shape), key=lambda group: rng.expovariate(len(group)))
+        groups = [rng.sample(group, min(count, len(group))) for group in order]
         return [group[place] for place in range(count) for group in groups if place < len(group)][:count]
 
 

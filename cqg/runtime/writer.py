@@ -115,6 +115,8 @@ class Writer:
     def _suits_model(self, shape: Shape, relations: list[Relation]) -> bool:
         if len(shape) > MAX_MODEL_ROWS or not all(map(self._is_trained, relations)):
             return False
+        if not any(relation.labels and relation.kind != "class" for relation in relations):
+            return False
         for row in range(1, len(shape)):
             parent, operator = relations[shape[row][0]], relations[row].operator
             if (
@@ -123,7 +125,9 @@ class Writer:
                 or (operator in ("ask", "count") and row != 1)
             ):
                 return False
-            if row > 1 and shape[row][0] == 0 and relations[1].operator in ("ask", "count"):
+            if (parent.kind and relations[row].kind == "class") or (
+                row > 1 and shape[row][0] == 0 and relations[1].operator in ("ask", "count")
+            ):
                 return False
         return True
 

@@ -46,7 +46,11 @@ class Checkpoint:
         }
         try:
             for name, (entries, ids) in tables.items():
-                rows = [(new, ids[entry]) for new, entry in enumerate(entries) if ids.get(entry, math.inf) < len(weights[name])]
+                rows = [
+                    (new, ids[entry])
+                    for new, entry in enumerate(entries)
+                    if ids.get(entry, math.inf) < len(weights[name])
+                ]
                 fresh[name][[new for new, _ in rows]] = weights.pop(name)[[old for _, old in rows]]
             model.load_state_dict(weights, strict=False)
         except RuntimeError:

@@ -75,6 +75,8 @@ def analyze(label: str) -> tuple[LabelForm, tuple[str, ...]]:
     if rest and first in ("has", "have"):
         is_perfect = _is_participle(rest[0]) and (len(rest) == 1 or rest[-1] in PREPOSITIONS)
         return ("verb", tuple(words)) if is_perfect or rest[-1] in PREPOSITIONS else ("noun", tuple(rest))
+    if len(rest) > 2 and _is_participle(first) and rest[0] in PREPOSITIONS and rest[1] in ARTICLES:
+        return "state", (first, rest[0])  # "located in the administrative territorial entity"
     if rest and words[-1] in PREPOSITIONS:
         is_present = (
             first.endswith("s") and not first.endswith("ss") and rest[0] != "of" and not _is_participle(rest[0])

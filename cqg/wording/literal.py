@@ -4,12 +4,11 @@ from dataclasses import replace
 
 from cqg.graph import Relation, Shape
 from cqg.graph.query_graph import AGGREGATES, FUNCTIONS, ORDERINGS
-from cqg.graph.shape import children_of, type_words
 from cqg.wording import english
 from cqg.wording.clause import Clause, coordinated, joined
-from cqg.wording.english import LabelForm
+from cqg.wording.naming import DERIVED, Naming, Noun
 from cqg.wording.operators import directed, holds_time, operator_words
-from cqg.wording.template import QUOTE, Tokens
+from cqg.wording.template import Tokens
 
 TEXT_VERBS = {
     "contains": ("contains",),
@@ -22,24 +21,14 @@ SUFFIXES = {
     "+": ("directly", "or", "indirectly"),
     "*": ("in", "any", "number", "of", "steps"),
 }
-DERIVED = (*AGGREGATES.values(), *FUNCTIONS.values())
 EXTREMES = ("largest", "smallest", "latest", "earliest")
-VAGUE_TYPES = ("topic", "object", "type")
-Noun = tuple[str, ...]
 
 
 def literal_wording(shape: Shape, relations: list[Relation]) -> Tokens:
     return _Writer(shape, relations).question()
 
 
-class _Writer:
-    def __init__(self, shape: Shape, relations: list[Relation]) -> None:
-        self.shape, self.relations = shape, relations
-        self.children = children_of(shape)
-
-    def having(self, row: int, *operators: str) -> list[int]:
-        return [child for child in self.children[row] if self.relations[child].operator in operators]
-
+class _Writer(Naming):
     def question(self) -> Tokens:
         if asked := self.having(0, "ask"):
             return self.yes_or_no(asked)
@@ -113,6 +102,10 @@ class _Writer:
                 "and",
                 *second.rest,
             )
+        if not many and self.having(row, "one of") and len(clauses) > 1 and not self.classes(row):
+            return "which", "of", *self.values(row), *self.predicates(clauses[:-1])
+        if not clauses and self.classes(row) and not many:
+            return "which", *english.inflect(noun, True), "are", "there"
         if not many and (self.owned(row, clauses) or self.difference(row) or not clauses):
             return "who" if is_person else "what", "is", *self.phrase(row)
         if (
@@ -147,78 +140,8 @@ class _Writer:
             return coordinated(clauses, [clause.relative(many) for clause in clauses])
         return ("that", *self.predicates(clauses, many)) if clauses else ()
 
-    def classes(self, row: int) -> list[int]:
-        """The class that serves as the row's noun. An alternative or a negation has no noun."""
-        relation = self.relations[row]
-        if relation.kind or relation.operator in ("or", "not") or self.shape[row][5] >= 0:
-            return []
-        return [child for child in self.children[row] if self.relations[child].kind == "class"][:1]
-
-    def noun(self, row: int) -> Noun:
-        for child in self.classes(row):
-            return tuple(english.tokenize(self.relations[child].words))
-        types = [self.relations[child].parent_type for child in self.children[row]] + [self.relations[row].node_type]
-        nouns = [type_words(type_) for type_ in types if type_ and not type_.startswith("type.")]
-        return next((tuple(dict.fromkeys(english.tokenize(noun))) for noun in nouns if noun not in VAGUE_TYPES), ())
-
-    def label(self, row: int) -> tuple[LabelForm, Noun, bool]:
-        """The form and words of a row's label, and whether the parent is their object."""
-        relation = self.relations[row]
-        if not relation.labels:
-            return "noun", (relation.operator,), relation.inverted
-        # A mediator's own predicates name the roles in it: "the actor in a performance whose film is X".
-        labels, inverted = relation.labels, relation.inverted
-        is_against = (
-            self.relations[self.shape[row][0]].is_mediator if inverted else relation.is_mediator and self.has_roles(row)
-        )
-        if is_against and relation.inverse_label:
-            labels, inverted = (relation.inverse_label,), not inverted
-        forms, words = zip(*map(english.analyze, labels))
-        if len(set(forms)) > 1:
-            return "state", ("linked", "as", *map(str, joined(list(words), "or")), "to"), inverted
-        if forms[0] == "noun":
-            words = tuple(english.inflect(noun, False) for noun in words)
-        elif forms[0] == "verb" and len(words) > 1:
-            return "state", ("something", "that", *map(str, joined(list(words), "or"))), inverted
-        return forms[0], tuple(map(str, joined(list(words), "or"))), inverted
-
-    def has_roles(self, row: int) -> bool:
-        return any(self.relations[child].labels for child in self.children[row]) and not self.having(row, "count")
-
-    def mention(self, row: int) -> Noun:
-        """A noun by which to come back to a row."""
-        if self.relations[row].labels or self.relations[row].operator in DERIVED:
-            form, words, is_object = self.label(row)
-            if form == "noun" and not is_object and not self.classes(row):
-                return words
-        for child in self.children[row]:
-            if (
-                self.relations[child].labels
-                and (found := self.label(child))[::2] == ("noun", True)
-                and not self.classes(row)
-            ):
-                return found[1]
-        return self.noun(row) or ("one",)
-
-    def reference(self, row: int) -> Tokens:
-        if row == 0:
-            return ("it",)
-        owned = self.shape[row][0] == 0 and self.relations[row].labels and self.label(row)[::2] == ("noun", False)
-        return "its" if owned else "that", *self.mention(row)
-
-    def name(self, row: int) -> Tokens:
-        relation, slot = self.relations[row], self.shape[row][4]
-        if slot >= 0:
-            return (QUOTE, slot) if relation.kind == "text" else (slot,)
-        if self.shape[row][5] >= 0:
-            return self.reference(self.shape[row][5])
-        return ("now",) if relation.kind == "now" else tuple(english.tokenize(relation.words))
-
     def values(self, row: int) -> Tokens:
         return joined([self.phrase(child) for child in self.having(row, "one of")], "or")
-
-    def is_named(self, row: int) -> bool:
-        return bool(self.relations[row].kind) or self.shape[row][5] >= 0
 
     def is_simple(self, row: int) -> bool:
         """Whether the row's phrase ends without a clause."""
@@ -236,6 +159,13 @@ class _Writer:
     def phrase(self, row: int) -> Tokens:
         """The row's node as a noun phrase."""
         noun, clauses = self.noun(row), self.clauses(row)
+        if (
+            self.is_named(row)
+            and clauses
+            and self.children[row] == self.having(row, "qualifier")
+            and {c.verb for c in clauses} == {"has"}
+        ):
+            return *self.name(row), "(", "with", *joined([clause.rest for clause in clauses]), ")"
         if self.is_named(row):
             return (*self.name(row), "(", "which", *self.predicates(clauses), ")") if clauses else self.name(row)
         if difference := self.difference(row):
@@ -261,7 +191,9 @@ class _Writer:
             for test in self.children[count]:
                 operator = self.relations[test].operator
                 if operator in ("max", "min"):
-                    parts.append(("the", *self.name(test), "most" if operator == "max" else "fewest"))
+                    is_several = self.relations[test].kind == "count"
+                    most = ("the", *self.name(test), "most" if operator == "max" else "fewest")
+                    parts.append((*self.superlative(test), "numbers", "of") if is_several else most)
                 elif operator in (*ORDERINGS, "within", "="):
                     parts.append(self.comparison(test) if operator != "=" else ("exactly", *self.phrase(test)))
                 elif operator != "also":
@@ -366,7 +298,13 @@ class _Writer:
             return replace(clause, rest=clause.rest + suffix, whose=clause.whose and clause.whose + suffix)
         other = self.phrase(row)
         if form == "noun" and not self.relations[row].labels and other[0] == "the":
-            words = ("number", "of") if words == ("count",) else words
+            words = (
+                ("number", "of")
+                if words == ("count",)
+                else (*words, "of", "the")
+                if words[0] in FUNCTIONS.values()
+                else words
+            )
             return Clause("is", ("the", *words, *other[1:]), is_open=is_open, noun=words, owner=other)
         if form == "noun" and other == ("it",):
             return Clause("is", ("also", "its", *words, *suffix))
@@ -385,14 +323,21 @@ class _Writer:
 
     def attribute_clause(self, row: int, noun: Noun) -> Clause:
         """The parent has this row as its `noun`."""
-        relation, children = self.relations[row], self.children[row]
+        relation = self.relations[row]
+        children = [child for child in self.children[row] if self.relations[child].operator != "also"]
         if self.is_named(row) or (children and children == self.having(row, "one of")):
             if relation.kind in ("number", "date", "year") and not children:
                 return Clause("has", ("a", *noun, "in" if relation.kind == "year" else "of", *self.name(row)))
             value = self.phrase(row)
             return Clause("has", (*value, "as", "its", *noun), whose=("whose", *noun, "is", *value))
         only = self.relations[children[0]] if len(children) == 1 else None
-        if only and not only.labels and only.operator in DERIVED and only.operator != "count" and not only.inverted:
+        if (
+            only
+            and not only.labels
+            and only.operator in AGGREGATES.values()
+            and only.operator != "count"
+            and not only.inverted
+        ):
             return self.attribute_clause(children[0], (only.operator, *noun))
         own_noun = self.noun(row) if self.classes(row) else ()
         clauses = ([Clause("is", ("a", *own_noun))] if own_noun not in ((), noun) else []) + self.clauses(row)
