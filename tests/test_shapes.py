@@ -99,6 +99,11 @@ def test_the_date_for_now_is_an_ordinary_date_outside_a_window():
     assert READER.read(select('?x :birthDate "2015-08-10"^^xsd:date'))[1][0].text == "August 10, 2015"
 
 
+def test_a_node_known_by_its_label_is_an_entity():
+    shape, slots = READER.read(select('?x :maker [ rdfs:label "Ada L."@en ]'))
+    assert (shape, slots[0].text) == (READER.read(select("?x :maker :Ada"))[0], "Ada L.")
+
+
 def test_a_cycle_ends_in_a_duplicate():
     shape, _ = READER.read(select("?x :p ?y . ?y :q ?z . ?z :r ?x"))
     assert len(shape) == 4

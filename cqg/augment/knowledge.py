@@ -14,8 +14,8 @@ from pyoxigraph import BlankNode, Literal, NamedNode, Store
 from cqg import _core
 from cqg.augment.loading import PLAIN_IDS, load
 from cqg.graph import Names, QueryError
-from cqg.graph.builder import LABELS
 from cqg.graph.names import entity_name, label_spellings, look_up, term_label
+from cqg.graph.query_graph import LABELS
 
 MAX_BYTES_IN_MEMORY = 200 << 20  # of graph files; a larger graph goes to disk
 NODES_KEPT = 1 << 19

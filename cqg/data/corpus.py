@@ -60,9 +60,10 @@ def load_schema(config: DataConfig, data: Path) -> Schema:
     return schema.extended(Schema(type_predicates=config.type_predicates, now=config.now))
 
 
-def held_out(pairs: list[Pair]) -> list[Pair]:
+def held_out(pairs: list[Pair], schema: Schema) -> list[Pair]:
     """A tenth of LC-QuAD, and the GrailQA questions with a tenth of those predicates that CWQ and WebQSP lack."""
     needed = {key for pair in pairs if pair.example.source in ("cwq", "webqsp") for key in predicates_of(pair.shape)}
+    needed |= {schema.facts(key).inverse for key in needed}
     return [
         pair
         for pair in pairs
@@ -109,7 +110,7 @@ def build_corpus(config: DataConfig, data: Path, assets: Assets | None, copy: st
         schema.wording = learn_wording_entities(examples, ShapeReader(schema, names))
     reader, skipped = ShapeReader(schema, names), Counter[str]()
     pairs = list(make_pairs(examples, reader, skipped))
-    tests = held_out(pairs)
+    tests = held_out(pairs, schema)
     barred = {key for pair in tests if pair.example.source == "grailqa" for key in predicates_of(pair.shape)}
     barred |= {schema.facts(key).inverse for key in barred}
     test_queries = {pair.example.sparql for pair in tests}
@@ -135,7 +136,7 @@ def build_corpus(config: DataConfig, data: Path, assets: Assets | None, copy: st
     log.info("others: %s", dict(skipped))
     # They still teach English. The mark, which no query has, keeps the model from copying their faults.
     train += [
-        pair._replace(shape=(LOOSE_ROOT, *pair.shape[1:])) for pair in loose if pair.example.source != "simplequestions"
+        pair._replace(shape=(LOOSE_ROOT, *pair.shape[1:])) for pair in loose if pair.example.source in ("cwq", "webqsp")
     ]
     real = len(train)
     train += made

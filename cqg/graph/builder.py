@@ -5,11 +5,10 @@ from cqg.graph import idioms
 from cqg.graph.draft import Draft
 from cqg.graph.filters import FilterReader
 from cqg.graph.parser import parse
-from cqg.graph.query_graph import AGGREGATES, Edge, QueryGraph
+from cqg.graph.query_graph import AGGREGATES, LABELS, Edge, QueryGraph
 from cqg.graph.scope import Scope
 from cqg.graph.syntax import Call, Constant, Expression, Group, Select, Terms, unsupported, variables
 
-LABELS = ("http://www.w3.org/2000/01/rdf-schema#label", "http://rdf.freebase.com/ns/type.object.name")
 WIKIDATA_VALUE = "http://www.wikidata.org/prop/statement/P"
 WIKIDATA_QUALIFIER = "http://www.wikidata.org/prop/qualifier/P"
 
@@ -169,7 +168,7 @@ class _Builder:
         near = self.draft.reach(scope.nodes[scope.answer]) if scope.answer in scope.nodes else {}
 
         def closeness(name: str) -> tuple[object, ...]:
-            """Any order that the query's own does not change would do, but the way to the answer must not lead inside."""
+            """The way to the answer must not lead inside. Beyond that, any order that ignores the query's will do."""
             role = min((role[:2] for role in roles if role[2] == name), default=(3, ""))
             return name != scope.answer and scope.nodes.get(name) not in near, role, name
 

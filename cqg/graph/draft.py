@@ -1,7 +1,7 @@
 """A query graph while it is being built: nodes can still be merged, and the root is not known."""
 
 from cqg._core import QueryError
-from cqg.graph.query_graph import MAX_RELATIONS, Edge, Node, QueryGraph
+from cqg.graph.query_graph import LABELS, MAX_RELATIONS, Edge, Node, QueryGraph
 from cqg.graph.syntax import Constant, Terms, unsupported
 
 
@@ -62,6 +62,7 @@ class Draft:
     def finish(self, root: int, is_ask: bool) -> QueryGraph:
         """Joins what hangs together only by a shared entity. Every part of an ASK hangs from the root."""
         self.inline_equalities(root)
+        self._inline_names(root)
         self._drop_repeats()
         self._join_through_alternatives(root)
         while len((graph := self.component(root)).edges) < len(self.edges):
@@ -123,6 +124,26 @@ class Draft:
             if plain and edge.source != root and self.nodes[edge.target].constant and edge in self.edges:
                 self.edges.remove(edge)
                 self.nodes[edge.source] = self.nodes[edge.target]
+
+    def _inline_names(self, root: int) -> None:
+        """A node that is known only by its label is an entity of that name."""
+        for edge in [edge for edge in self.edges if edge.predicates and self.terms.iri(edge.predicates[0]) in LABELS]:
+            name, others = (
+                self.nodes[edge.target].constant,
+                [other for other in self.touching(edge.source) if other != edge],
+            )
+            is_leaf = (
+                edge.source != root and self.nodes[edge.source] == Node() and len(others) == 1 and others[0].predicates
+            )
+            if (
+                is_leaf
+                and name
+                and name.datatype in ("", "text")
+                and not edge.operator
+                and len(self.touching(edge.target)) == 1
+            ):
+                self.edges.remove(edge)
+                self.nodes[edge.source] = Node(name._replace(datatype="name"))
 
     def _drop_repeats(self) -> None:
         def identity(node: int) -> Node | int:

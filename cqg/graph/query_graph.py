@@ -7,6 +7,7 @@ from cqg import _core
 from cqg.graph.syntax import Constant, Terms
 
 MAX_RELATIONS = 200
+LABELS = ("http://www.w3.org/2000/01/rdf-schema#label", "http://rdf.freebase.com/ns/type.object.name")
 AGGREGATES = {"COUNT": "count", "SUM": "total", "AVG": "average", "MAX": "maximum", "MIN": "minimum"}
 FUNCTIONS = {"YEAR": "year", "MONTH": "month", "DAY": "day", "STRLEN": "length"}
 TEXT_TESTS = {"CONTAINS": "contains", "STRSTARTS": "starts", "STRENDS": "ends"}

@@ -16,6 +16,8 @@ def describe_value(text: str, datatype: str) -> tuple[str, str]:
     """The kind of a literal, which is part of the shape, and its wording, which is a slot."""
     if datatype in ("count", "now"):
         return datatype, text
+    if datatype == "name" and text.strip():
+        return "entity", " ".join(text.split())
     if datatype == "rank":
         return "rank", " to ".join(dict.fromkeys(ordinal(int(place)) for place in text.split()))
     date = DATE.fullmatch(text) if datatype in DATE_TYPES or (len(text) >= 10 and text[4] == "-") else None

@@ -15,7 +15,7 @@ Section = TypeVar("Section")
 class TrainConfig:
     seed: int = 1
     epochs: int = 20
-    patience: int = 8  # epochs without a better dev BLEU before training stops
+    patience: int = 8  # epochs without a better dev BLEU before training stops; 0 keeps the last epoch instead
     batch_size: int = 64
     learning_rate: float = 3e-3  # the peak of one cycle
     weight_decay: float = 0.05

@@ -119,10 +119,12 @@ class _Run:
                 for name, score in scores.items():
                     board.add_scalar(name, score, epoch)
                 log.info("epoch %d: %s", epoch, ", ".join(f"{name} {score:.3f}" for name, score in scores.items()))
-                if scores["dev/bleu"] >= progress["best_bleu"]:
+                if scores["dev/bleu"] >= progress["best_bleu"] or not settings.patience:
                     progress |= {"best_epoch": epoch, "best_bleu": scores["dev/bleu"]}
                     Checkpoint(self.model, self.corpus.assets, {"epoch": epoch, **scores}).save(self.output / BEST)
-                progress["finished"] = epoch >= settings.epochs or epoch - progress["best_epoch"] >= settings.patience
+                progress["finished"] = epoch >= settings.epochs or epoch - progress["best_epoch"] >= max(
+                    settings.patience, 1
+                )
                 progress["optimizer"] = self.optimizer.state_dict()
                 Checkpoint(self.model, self.corpus.assets, progress).save(self.output / LAST)
 
