@@ -93,6 +93,14 @@ def test_onnx_equals_pytorch_token_for_token(toy, tmp_path, model):
         assert [entry["question"] for entry in own.sub_questions] == ["So who is the writer of …?"]
 
 
+def test_a_distilled_model_needs_no_beam(toy, tmp_path):
+    settings = tiny.settings() | {"search": {"beam": 1}}
+    settings["train"] |= {"distil_epochs": 2, "patience": 0}
+    assert loop.train(settings, toy, tmp_path / "run").progress["epoch"] == 2
+    bundle.export_bundle(tmp_path / "run", tmp_path / "bundle")
+    assert Generator(bundle=tmp_path / "bundle").generate(QUERIES[:1])[0].question == EXPECTED
+
+
 def test_a_killed_run_resumes_to_the_same_weights(toy, tmp_path, monkeypatch):
     settings = tiny.settings(epochs=3)
     loop.train(settings, toy, tmp_path / "whole")

@@ -1,4 +1,4 @@
-"""Sequence-level distillation (Kim and Rush 2016): a model learns one good wording for each shape, not every human one.
+"""Sequence-level distillation: a model learns one good wording for each shape, not every human one.
 
 Its likeliest question then needs no wide beam to be found, and is free of people's slips.
 """
@@ -7,76 +7,75 @@ import logging
 import math
 import random
 from collections import Counter
-from statistics import fmean
+from collections.abc import Iterator
+
+import torch
 
 from cqg.data.corpus import LOOSE_ROOT, Corpus
 from cqg.data.pairs import Pair, group_by_shape
-from cqg.graph import ShapeReader
+from cqg.graph import Shape, ShapeReader
 from cqg.models.cog2q import CoG2Q
-from cqg.models.stepper import TorchModel
+from cqg.models.stepper import Sampling, TorchModel
 from cqg.runtime.assets import Assets
+from cqg.runtime.search import Problem
 from cqg.runtime.writer import Request, Writer
 from cqg.wording.template import Template, Tokens
 
 log = logging.getLogger(__name__)
+ROOT = (-1, "root", False, "", -1, -1)
 CANDIDATES = 8
+SAMPLES = 10  # for each shape, with the mark of a loose question and again without
+SAMPLES_WEIGHT = 8.0  # together they count as this many people
 MAX_COPIES = 5  # of one shape's wording
-# What a matching n-gram is worth against a word of length: the linear form of BLEU (Tromble et al. 2008).
-NGRAM_GAINS = (0.38, 0.64, 0.92, 1.3)
-MODEL_WEIGHT = 3.0  # the teacher's own wordings count as this many people
+NGRAM_GAINS = (0.38, 0.64, 0.92, 1.3)  # what a matching n-gram is worth against a word of length: BLEU, made linear
 
 
 def distilled(corpus: Corpus, teacher: CoG2Q, assets: Assets, source: str) -> list[Pair]:
-    """Replaces the questions of `source` by the teacher's, each chosen to agree most with people and with the rest."""
-    own = [
-        pair._replace(shape=((-1, "root", False, "", -1, -1), *pair.shape[1:]))
-        for pair in corpus.train[: corpus.real]
-        if pair.example.source == source
-    ]
-    groups = group_by_shape(own)
+    """Replaces the questions of `source` by the teacher's, each chosen to agree most with what people would write."""
+    real = corpus.train[: corpus.real]
+    groups = group_by_shape([p._replace(shape=(ROOT, *p.shape[1:])) for p in real if p.example.source == source])
+    shapes = [group[0].shape for group in groups]
     writer = Writer(assets, TorchModel(teacher.eval()), ShapeReader(assets.schema))
+    wordings = writer.write([Request(shape, (), CANDIDATES) for shape in shapes])
     pairs = []
-    for group, wording in zip(groups, writer.write([Request(group[0].shape, (), CANDIDATES) for group in groups])):
-        if wording.method == "model":
-            attempt = writer.prepare(Request(group[0].shape, (), 1))
-            assert attempt
-            best = group[0]._replace(
-                shape=attempt.shape, tokens=consensus(wording.templates, [pair.tokens for pair in group])
-            )
-            pairs += [best] * min(math.ceil(len(group) ** 0.6), MAX_COPIES)
+    for group, wording, samples in zip(groups, wordings, _samples(writer, teacher, shapes)):
+        attempt = writer.prepare(Request(group[0].shape, (), 1))
+        if attempt and wording.method == "model":
+            tokens = consensus(wording.templates, [pair.tokens for pair in group], samples)
+            pairs += [Pair(attempt.shape, tokens, group[0].example)] * min(math.ceil(len(group) ** 0.6), MAX_COPIES)
     log.info("distilled %d pairs from %d shapes", len(pairs), len(groups))
-    others = [
-        p
-        for at, p in enumerate(corpus.train)
-        if p.shape[0] != LOOSE_ROOT and (p.example.source != source or at >= corpus.real)
-    ]
-    return pairs + random.Random(0).sample(others, min(len(others), len(pairs)))
+    others = [p for p in real if p.shape[0] == ROOT and p.example.source != source] + corpus.train[corpus.real :]
+    return pairs + random.Random(0).sample(others, min(len(others), len(pairs) * 2 // 3))
 
 
-def _ngrams(tokens: Tokens) -> Counter[Tokens]:
-    """A name is about two words long."""
+def _samples(writer: Writer, teacher: CoG2Q, shapes: list[Shape]) -> Iterator[list[Tokens]]:
+    """What other people might write for each shape, faults and all."""
+    torch.manual_seed(0)
+    marked = [(root, *shape[1:]) for shape in shapes for root in (ROOT, LOOSE_ROOT)]
+    trees = [writer.searcher.featurizer.tree(shape, writer.reader.relations(shape)) for shape in marked]
+    problems = [Problem(tree, ([], [])) for tree in trees for _ in range(SAMPLES)]
+    found = writer.searcher.search(Sampling(teacher), problems, {"beam": 1, "require_slots": False})
+    for start in range(0, len(found), 2 * SAMPLES):
+        yield [tokens for hypotheses, _ in found[start : start + 2 * SAMPLES] for tokens, _ in hypotheses]
+
+
+def _ngrams(tokens: Tokens) -> set[tuple[Tokens, int]]:
+    """Each n-gram, numbered if it comes again. A name is about two words long."""
     words = (*(word for token in tokens for word in ([token, token] if isinstance(token, int) else token.split())), "?")
-    return Counter(words[at : at + size] for size in range(1, 5) for at in range(len(words) - size + 1))
+    counts = Counter(words[at : at + size] for size in range(1, 5) for at in range(len(words) - size + 1))
+    return {(ngram, use) for ngram, count in counts.items() for use in range(count)}
 
 
-def consensus(candidates: list[Template], references: list[Tokens]) -> Tokens:
-    own = [_ngrams(candidate.tokens) for candidate in candidates]
-    weights = [candidate.score**6 for candidate in candidates]
-    voters = [(_ngrams(tokens), 1.0) for tokens in references] + [
-        (n, MODEL_WEIGHT * w / sum(weights)) for n, w in zip(own, weights)
-    ]
-    expected: Counter[tuple[Tokens, int]] = Counter()
-    for ngrams, weight in voters:
-        expected.update({(ngram, use): weight for ngram, count in ngrams.items() for use in range(count)})
-    total, usual = len(references) + MODEL_WEIGHT, fmean(map(len, references))
+def consensus(candidates: list[Template], references: list[Tokens], samples: list[Tokens]) -> Tokens:
+    """The candidate with the highest expected BLEU."""
+    voters = [(tokens, 1.0) for tokens in references] + [(tokens, SAMPLES_WEIGHT / len(samples)) for tokens in samples]
+    votes = [(_ngrams(tokens), weight) for tokens, weight in voters]
+    total = sum(weight for _, weight in voters)
+    usual = sum(len(tokens) * weight for tokens, weight in voters) / total
 
-    def gain(index: int) -> float:
-        matches = sum(
-            NGRAM_GAINS[len(ngram) - 1] * expected[ngram, use]
-            for ngram, count in own[index].items()
-            for use in range(count)
-        )
-        length = len(candidates[index].tokens)
-        return matches / total - 0.5 * length - 0.5 * max(length, usual) + 3 * math.log(candidates[index].score)
+    def gain(candidate: Template) -> float:
+        own, length = _ngrams(candidate.tokens), len(candidate.tokens)
+        matches = math.fsum(weight * NGRAM_GAINS[len(ngram) - 1] for other, weight in votes for ngram, _ in own & other)
+        return matches / total - (length + max(length, usual)) / 2 + math.log(candidate.score)
 
-    return candidates[max(range(len(candidates)), key=gain)].tokens
+    return max(candidates, key=gain).tokens
