@@ -50,7 +50,7 @@ ROWS = {
 def score_checkpoint(checkpoint: Checkpoint, settings: dict[str, Any], data: Path) -> dict[str, Any]:
     """The test scores. Where sub-questions are sampled: the mean and deviation of five runs, and each run's."""
     corpus = replace(build_paper_corpus(make_config(settings).data, data), assets=checkpoint.assets)
-    groups, batcher = group_by_shape(corpus.test), Batcher(corpus, real_sub_questions=False)
+    groups, batcher = group_by_shape(corpus.test), Batcher(corpus, real_sub_questions=True)
     seeds = range(TEST_RUNS if checkpoint.assets.copy == "sub_questions" else 1)
     runs = [
         metrics.score(decode(checkpoint.model, batcher, groups, seed), references_of(groups), tokenized=True)
@@ -60,6 +60,9 @@ def score_checkpoint(checkpoint: Checkpoint, settings: dict[str, Any], data: Pat
         return runs[0]
     values = {name: [run[name] for run in runs] for name in METRICS if runs[0][name] is not None}
     deviations = {f"{name}_std": stdev(own) for name, own in values.items()}
+    if make_config(settings).data.sub_questions == "real":  # an upper bound, which shows whether copying works at all
+        told = decode(checkpoint.model, batcher, groups, 0, real=True)
+        deviations["bleu4_given_real_sub_question"] = metrics.bleu(told, references_of(groups), tokenized=True)[0]
     return runs[0] | {name: fmean(own) for name, own in values.items()} | deviations | {"runs": values}
 
 

@@ -18,8 +18,10 @@ def references_of(groups: list[list[Pair]]) -> list[list[str]]:
     return [[placeholder_text(pair.tokens) for pair in group] for group in groups]
 
 
-def decode(model: CoG2Q, batcher: Batcher, groups: list[list[Pair]], seed: int, **options: Any) -> list[str]:
+def decode(
+    model: CoG2Q, batcher: Batcher, groups: list[list[Pair]], seed: int, real: bool = False, **options: Any
+) -> list[str]:
     """One question for each group. `seed` draws the pseudo sub-questions."""
-    problems = batcher.problems([group[0] for group in groups], random.Random(seed))
+    problems = batcher.problems([group[0] for group in groups], random.Random(seed), real)
     found = batcher.searcher.search(TorchModel(model), problems, batcher.assets.search | options)
     return [placeholder_text(hypotheses[0][0] if hypotheses else ()) for hypotheses, _ in found]

@@ -26,17 +26,17 @@ class Batcher:
         self.index = SubQuestionIndex((pair.shape, pair.tokens) for pair in corpus.simple)
         self.by_seed = {pair.example.seed: pair.tokens for pair in corpus.simple if real_sub_questions}
 
-    def sub_questions(self, pair: Pair, rng: random.Random, training: bool) -> list[Tokens]:
-        """Only training may know a question's real sub-question."""
+    def sub_questions(self, pair: Pair, rng: random.Random, real: bool) -> list[Tokens]:
+        """A test must not know a question's `real` sub-question."""
         if self.assets.copy != "sub_questions":
             return []
-        if training and pair.example.seed in self.by_seed:
+        if real and pair.example.seed in self.by_seed:
             return [self.by_seed[pair.example.seed]]
         return self.index.sample(pair.shape, self.assets.sub_questions, rng)
 
-    def problems(self, pairs: Sequence[Pair], rng: random.Random) -> list[Problem]:
+    def problems(self, pairs: Sequence[Pair], rng: random.Random, real: bool) -> list[Problem]:
         return [
-            self.searcher.problem(p.shape, self.reader.relations(p.shape), self.sub_questions(p, rng, False))
+            self.searcher.problem(p.shape, self.reader.relations(p.shape), self.sub_questions(p, rng, real))
             for p in pairs
         ]
 
