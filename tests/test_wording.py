@@ -12,6 +12,7 @@ from cqg.wording.english import tokenize
 from cqg.wording.lexicon import Lexicon, label_words
 from cqg.wording.literal import literal_wording
 from cqg.wording.placeholders import to_template
+from cqg.wording.slips import has_slip
 from cqg.wording.template import Template
 
 READER = ShapeReader(Schema())
@@ -82,6 +83,23 @@ def test_placeholders(question, slots, expected):
 def test_literal_wording(query, expected):
     shape, slots = READER.read(query)
     assert Template(literal_wording(shape, READER.relations(shape)), 0, {}).fill(slots) == expected
+
+
+@pytest.mark.parametrize(
+    ("wording", "expected"),
+    [
+        ("what language do 0 speak", True),
+        ("what did 0 wrote", True),
+        ("who is 0 parents", True),
+        ("who is 0 's brother names", True),
+        ("what did 0 write", False),
+        ("who is 0 dating", False),
+        ("what is 0 called", False),
+        ("who are 0 's parents", False),
+    ],
+)
+def test_slips(wording, expected):
+    assert has_slip(tuple(0 if token == "0" else token for token in tokenize(wording))) == expected
 
 
 @given(st.integers())

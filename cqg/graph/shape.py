@@ -1,6 +1,7 @@
 """Shapes and slots: a query as the model sees it, and what the model does not see."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import NamedTuple, TypeAlias
 
 from cqg.graph.names import WORD_BOUNDARY, plain_case
@@ -65,6 +66,7 @@ def foreign_edge(label: str) -> str:
     return SEPARATOR.join(("", f"urn:{label}", label))
 
 
+@lru_cache(1 << 16)
 def type_words(type_: str) -> str:
     """The noun for a schema's type: film.film_character is "film character"."""
     for separator in "/#:.":

@@ -15,6 +15,7 @@ from cqg.wording.check import misplaced
 from cqg.wording.familiarity import as_presented
 from cqg.wording.lexicon import RELATIONS_KEPT
 from cqg.wording.literal import literal_wording
+from cqg.wording.slips import has_slip
 from cqg.wording.template import QUOTE, Template, Tokens
 
 # The model gets what it has been trained on and the check can vouch for.
@@ -24,8 +25,9 @@ VALUE_OPERATORS = (*ORDERINGS, "within", "!=", "one of")
 # A second search, for the shapes where the first found nothing that passes, and for several questions.
 WIDE_BEAM = 12
 WIDE = {"margin": 6.0, "min_probability": 5e-4, "coverage_bonus": 1.5}
-MIN_CONFIDENCE = 0.25  # below it, a wording that the rules forced is rarely still English
-MIN_LABEL_CONFIDENCE = 0.5  # where the model only has labels, it has little to add to the literal wording
+# Below the first, a wording that the rules forced is rarely still English. The second holds where the model has only
+# labels, and so little to add to the literal wording.
+MIN_CONFIDENCE = (0.5, 0.7)
 
 
 class Request(NamedTuple):
@@ -56,8 +58,10 @@ class Attempt:
 
 
 class Writer:
-    def __init__(self, assets: Assets, model: Model, reader: ShapeReader) -> None:
-        self.assets, self.model, self.reader = assets, model, reader
+    def __init__(
+        self, assets: Assets, model: Model, reader: ShapeReader, floors: tuple[float, float] = MIN_CONFIDENCE
+    ) -> None:
+        self.assets, self.model, self.reader, self.floors = assets, model, reader, floors
         self.searcher = Searcher(assets)
         self._is_trained = lru_cache(RELATIONS_KEPT)(self._was_trained_on)
         self._own_casing = lru_cache(RELATIONS_KEPT)(_casing)
@@ -82,11 +86,8 @@ class Writer:
         shape = as_presented(request.shape, relations, lexicon) if lexicon else request.shape
         if shape is None:
             return None
-        relations, floor = (
-            (relations, MIN_CONFIDENCE)
-            if shape is request.shape
-            else (self.reader.relations(shape), MIN_LABEL_CONFIDENCE)
-        )
+        floor = self.floors[shape is not request.shape]
+        relations = relations if shape is request.shape else self.reader.relations(shape)
         return Attempt(
             shape,
             relations,
@@ -117,6 +118,9 @@ class Writer:
             return False
         if not any(relation.labels and relation.kind != "class" for relation in relations):
             return False
+        tested = [row[0] for row in shape if row[1] in ORDERINGS]
+        if len(set(tested)) < len(tested) or any(row[:2] == (0, "one of") for row in shape):
+            return False
         for row in range(1, len(shape)):
             parent, operator = relations[shape[row][0]], relations[row].operator
             if (
@@ -138,7 +142,9 @@ class Writer:
                 return
             confidence = math.exp(score * (len(tokens) + 1) ** (self.assets.search["length_penalty"] - 1))
             if lexicon is None or (
-                confidence >= attempt.floor and not misplaced(tokens, attempt.shape, attempt.relations, lexicon)
+                confidence >= attempt.floor
+                and not has_slip(tokens)
+                and not misplaced(tokens, attempt.shape, attempt.relations, lexicon)
             ):
                 unpunctuated = tuple([token for token in tokens if token != QUOTE and token != ","])
                 attempt.passed.setdefault(unpunctuated, (tokens, confidence))

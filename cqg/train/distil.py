@@ -25,6 +25,7 @@ from cqg.wording.template import Template, Tokens
 log = logging.getLogger(__name__)
 ROOT = (-1, "root", False, "", -1, -1)
 TEACHER_SEARCH = {"beam": 3, "margin": 2.0, "length_penalty": 0.3}
+TEACHER_CONFIDENCE = (0.25, 0.5)  # it spreads its probability over more wordings than its student
 CANDIDATES = 8
 SAMPLES = 10  # for each shape, with the mark of a loose question and again without
 SAMPLES_WEIGHT = 8.0  # together they count as this many people
@@ -37,7 +38,12 @@ def distilled(corpus: Corpus, teacher: CoG2Q, assets: Assets, source: str) -> li
     real = corpus.train[: corpus.real]
     groups = group_by_shape([p._replace(shape=(ROOT, *p.shape[1:])) for p in real if p.example.source == source])
     shapes = [group[0].shape for group in groups]
-    writer = Writer(replace(assets, search=assets.search | TEACHER_SEARCH), TorchModel(teacher.eval()), ShapeReader(assets.schema))
+    writer = Writer(
+        replace(assets, search=assets.search | TEACHER_SEARCH),
+        TorchModel(teacher.eval()),
+        ShapeReader(assets.schema),
+        TEACHER_CONFIDENCE,
+    )
     wordings = writer.write([Request(shape, (), CANDIDATES) for shape in shapes])
     pairs = []
     for group, wording, samples in zip(groups, wordings, _samples(writer, teacher, shapes)):

@@ -37,7 +37,8 @@ def misplaced(tokens: Tokens, shape: Shape, relations: list[Relation], lexicon: 
         return "it is not the query's kind of question"
     content = [english.singular(token) for token in tokens if isinstance(token, str) and token not in GENERAL]
     is_foreign = any(relation.labels and not relation.parent_type and not relation.words for relation in relations)
-    if len(content) - len(set(content)) > (not is_foreign) + _repeats_in_labels(relations):
+    repeats = len(content) - len(set(content)) - (not is_foreign)
+    if repeats > 0 and repeats > _repeats_in_labels(relations):
         return "it repeats itself"
     for row in range(1, len(shape)):
         relation = relations[row]

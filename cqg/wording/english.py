@@ -96,6 +96,7 @@ def _is_participle(word: str) -> bool:
     return word in PARTICIPLES or (word.endswith("ed") and not word.endswith("eed") and len(word) > 3)
 
 
+@lru_cache(1 << 16)
 def singular(word: str) -> str:
     """Also the base form of a verb in the present."""
     if word in UNCHANGING or not word.isascii():
@@ -130,6 +131,7 @@ def head(noun: tuple[str, ...]) -> int:
     return len(noun) - 1
 
 
+@lru_cache(1 << 16)
 def inflect(noun: tuple[str, ...], many: bool) -> tuple[str, ...]:
     at = head(noun)
     return *noun[:at], plural(noun[at]) if many else singular(noun[at]), *noun[at + 1 :]

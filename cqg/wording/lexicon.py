@@ -33,6 +33,7 @@ class _RowRules(NamedTuple):
     allowed: Words
 
 
+@lru_cache(RELATIONS_KEPT)
 def entry_key(relation: Relation) -> str:
     """What a row is filed under. Both spellings of a relation that has an inverse are filed together."""
     if relation.words:

@@ -38,7 +38,9 @@ class Naming:
         nouns = [type_words(type_) for type_ in types if type_ and not type_.startswith("type.")]
         noun = next((tuple(dict.fromkeys(english.tokenize(own))) for own in nouns if own not in VAGUE_TYPES), ())
         if self.relations[row].is_mediator:  # its roles are named anyway: "the league in a (league) participation"
-            roles = {word for at in (row, *self.children[row]) if self.relations[at].labels for word in self.label(at)[1]}
+            roles = {
+                word for at in (row, *self.children[row]) if self.relations[at].labels for word in self.label(at)[1]
+            }
             noun = (*(word for word in noun[:-1] if word not in roles or noun[-1].endswith("s")), *noun[-1:])
         is_no_noun = noun and (noun != english.inflect(noun, False) or noun[-1].endswith("ed"))  # "casualties", "dated"
         return (*noun, "record") if is_no_noun and self.relations[row].is_mediator else noun

@@ -1,5 +1,7 @@
 """The words that say each operator. In each list the first is the literal wording's."""
 
+from functools import lru_cache
+
 from cqg.graph import Relation
 from cqg.graph.idioms import MIRRORED
 from cqg.graph.values import TIME_KINDS
@@ -53,6 +55,7 @@ def holds_time(relation: Relation) -> bool:
     return relation.operator == "year" or any(TIME_LABEL.search(label) for label in relation.labels)
 
 
+@lru_cache(1 << 16)
 def operator_words(relation: Relation, parent: Relation) -> tuple[str, ...]:
     """The words of which one must say this row's operator; none if it needs no word."""
     if relation.kind == "now" and relation.operator == "during":
