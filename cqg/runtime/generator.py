@@ -1,11 +1,13 @@
 """The Generator: SPARQL in, questions out."""
 
+import gc
 import os
 import random
 import threading
 from collections import OrderedDict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from functools import lru_cache
 from itertools import islice
 from pathlib import Path
@@ -25,6 +27,18 @@ MAX_QUESTIONS = 100
 MAX_PARSES_KEPT = 20_000
 MAX_DEFAULT_THREADS = 4  # beyond them, the Python around the model is the limit
 MAX_SUB_QUESTION = 500  # characters
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Results hold no cycles, yet making them sets off collections of the whole heap that cost more than they do."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
 class Generator:
@@ -74,7 +88,9 @@ class Generator:
             raise ValueError(f"`n` must be from 1 to {MAX_QUESTIONS}, not {n}")
         remaining = iter(records)
         while chunk := list(islice(remaining, CHUNK)):
-            yield from self._generate_chunk(chunk, n)
+            with _collector_paused():
+                results = self._generate_chunk(chunk, n)
+            yield from results
 
     def _generate_chunk(self, records: Sequence[Record | str | BadRecord], n: int) -> list[Result]:
         results: list[Result] = []

@@ -15,7 +15,7 @@ from cqg.wording.check import misplaced
 from cqg.wording.familiarity import as_presented
 from cqg.wording.lexicon import RELATIONS_KEPT
 from cqg.wording.literal import literal_wording
-from cqg.wording.slips import has_slip
+from cqg.wording.slips import has_slip, says_otherwise
 from cqg.wording.template import QUOTE, Template, Tokens
 
 # The model gets what it has been trained on and the check can vouch for.
@@ -144,6 +144,7 @@ class Writer:
             if lexicon is None or (
                 confidence >= attempt.floor
                 and not has_slip(tokens)
+                and not says_otherwise(tokens, attempt.shape, attempt.relations)
                 and not misplaced(tokens, attempt.shape, attempt.relations, lexicon)
             ):
                 unpunctuated = tuple([token for token in tokens if token != QUOTE and token != ","])

@@ -30,6 +30,11 @@ GENDERED = {
     "male": word_set("male man men father dad son sons brother brothers husband husbands boyfriend"),
     "female": word_set("female woman women mother mom daughter daughters sister sisters wife wives girlfriend actress"),
 }
+_BORN, _DIED = word_set("born birth birthday birthplace"), word_set("die died dies death dead passed killed")
+_STARTED, _ENDED = word_set("start started starting began begin"), word_set("end ended ending left finished")
+OPPOSITES = {"birth": _DIED, "death": _BORN, "start": _ENDED, "end": _STARTED}  # by a label's word
+# With one of these a label names another relation than without it: "official language", "casting director".
+QUALIFIERS = word_set("official formerly former casting executive assistant deputy vice")
 PARTICIPLES = word_set("born known written made held sold built shown spoken taught given won found led wrote set run")
 # Without a list, "contains" cannot be told from "languages".
 VERBS = word_set(
@@ -112,7 +117,7 @@ def singular(word: str) -> str:
 def plural(word: str) -> str:
     if word in IRREGULAR_PLURALS:
         return IRREGULAR_PLURALS[word]
-    if word in UNCHANGING or singular(word) != word or not (word.isascii() and word.isalpha()):
+    if word in UNCHANGING or singular(word) != word or not (word.isascii() and word.isalpha()) or word in QUALIFIERS:
         return word
     if re.search(r"[^aeiou]y$", word):
         return word[:-1] + "ies"

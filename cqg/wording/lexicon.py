@@ -159,7 +159,10 @@ class Lexicon:
         related = [
             word for name in (key, relation.parent_type, relation.node_type) for word in self.related.get(name, ())
         ]
-        allowed = frozenset(cues.union(related, *map(self.forms, nouns)))
+        # People do write "died" for a date of birth, often enough for it to look like a cue.
+        label = label_words(relation)
+        opposite = {word for own in label for word in english.OPPOSITES.get(own, ())} - set(label)
+        cues, allowed = cues - opposite, frozenset(cues.union(related, *map(self.forms, nouns)) - opposite)
         if says_nothing(relation, parent) and (has_children or not relation.is_mediator) and not relation.words:
             return _RowRules((), allowed)
         if implicit_key(relation, parent, is_ranked) in self._implicit:
@@ -167,7 +170,8 @@ class Lexicon:
         if key in self.cues or (parent.is_mediator and self.knows(parent)):
             if parent.is_mediator and not relation.words:
                 cues |= self.own_cues(parent)
-            return _RowRules((frozenset(cues),) if cues else (), allowed)
+            qualifiers = [frozenset({word}) for word in label[:-1] if word in english.QUALIFIERS]
+            return _RowRules((frozenset(cues), *qualifiers) if cues else (), allowed)
         words = content_words(label_words(relation)) or label_words(relation)
         if parent.is_mediator or relation.inverse_label:
             return _RowRules(

@@ -41,7 +41,8 @@ class Naming:
             roles = {
                 word for at in (row, *self.children[row]) if self.relations[at].labels for word in self.label(at)[1]
             }
-            noun = (*(word for word in noun[:-1] if word not in roles or noun[-1].endswith("s")), *noun[-1:])
+            if noun and english.head(noun) == len(noun) - 1 and not noun[-1].endswith("s"):
+                noun = (*(word for word in noun[:-1] if word not in roles), noun[-1])
         is_no_noun = noun and (noun != english.inflect(noun, False) or noun[-1].endswith("ed"))  # "casualties", "dated"
         return (*noun, "record") if is_no_noun and self.relations[row].is_mediator else noun
 
