@@ -3,7 +3,7 @@ DATA ?= ../shared/data
 BIN := .venv/bin
 SOURCES := pyproject.toml CMakeLists.txt $(wildcard csrc/*)
 
-.PHONY: demo test sanitize bench quality paper bundle gpu image
+.PHONY: demo test sanitize bench quality gain paper bundle gpu image
 
 demo: .venv/base
 	@$(BIN)/python examples/demo.py
@@ -24,9 +24,14 @@ sanitize: .venv/all
 bench: .venv/bench
 	$(BIN)/python -m benchmarks.speed --data $(DATA)
 	$(BIN)/python -m benchmarks.scale --data $(DATA)
+	$(BIN)/python -m benchmarks.sampling --data $(DATA)
 
 quality: .venv/all
 	$(BIN)/python -m benchmarks.quality --data $(DATA)
+
+gain: .venv/bench
+	$(BIN)/python -m benchmarks.qa_gain --data $(DATA)
+	$(BIN)/python -m benchmarks.plot_gain
 
 # METEOR needs Java. Without it, that column stays empty.
 paper: .venv/all

@@ -6,7 +6,7 @@ import tarfile
 
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from queries import PREFIX, random_query, select
+from queries import PREFIX, random_parts, random_query, select
 from test_minimal_pairs import PATTERNS
 from test_shapes import SAME
 
@@ -78,6 +78,49 @@ def test_mutated_queries(generator):
     results = generator.generate(mutants)
     assert all(bool(result.question) != bool(result.error) for result in results)
     assert sum(bool(result.question) for result in results) > 200
+
+
+def random_expression(rng, names, depth):
+    if not depth or rng.random() < 0.3:
+        return rng.choice([*names, *names, "5", '"a"', "NOW()"])
+    form = rng.choice(["({} - {})", "({} - {})", "YEAR({})", "STRLEN({})", "COUNT({})", "MAX({})", "AVG({})"])
+    return form.format(*(random_expression(rng, names, depth - 1) for _ in range(2)))
+
+
+def random_test(rng, names, depth):
+    left, right = (random_expression(rng, names, 2) for _ in range(2))
+    if not depth or rng.random() < 0.6:
+        return rng.choice(
+            [
+                f"{left} {rng.choice(['<', '>=', '=', '!='])} {right}",
+                f"CONTAINS({left}, {right})",
+                f"{left} IN (1, {right})",
+            ]
+        )
+    inner = [random_test(rng, names, depth - 1) for _ in range(2)]
+    return rng.choice(["!({})", "({} || {})", "({} && {})", "NOT EXISTS {{ ?v0 :rival ?v1 FILTER ({}) }}"]).format(
+        *inner
+    )
+
+
+def test_random_operators(generator, count=3000):
+    rng, queries = random.Random(0), []
+    for _ in range(count):
+        pattern = " ".join(random_parts(rng))
+        names = sorted(set(re.findall(r"\?\w+", pattern)))
+        head = rng.choice(["?v0", "?v0", f"?v0 {rng.choice(names)}", f"({random_expression(rng, names, 2)} AS ?out)"])
+        rest = rng.choice(
+            [
+                "",
+                "",
+                f"GROUP BY ?v0 HAVING ({random_test(rng, names, 0)})",
+                f"ORDER BY ({random_expression(rng, names, 2)}) LIMIT 2",
+            ]
+        )
+        queries.append(select(f"{pattern} FILTER ({random_test(rng, names, 2)})", rest, head))
+    results = generator.generate(queries)
+    assert all(bool(result.question) != bool(result.error) for result in results)
+    assert sum(bool(result.question) for result in results) > count / 10
 
 
 def test_w3c_syntax_suite(generator, data):

@@ -138,6 +138,7 @@ def test_a_cycle_ends_in_a_duplicate():
         (PREFIX + "DESCRIBE :A", "DESCRIBE"),
         (select("?x :p :A # " + "long " * 30000), "longer than 100000 bytes"),
         (select("{" * 40 + "?x :p :A" + "}" * 40), "nested more than 32"),
+        (select("?x " + "/".join([":p"] * 41) + " :A"), "more than 40 relations and operators in one chain"),
         (select(" ".join(f"?x :p{n}x :A ." for n in range(201))), "more than 200 relations"),
         (select("?x :p ?n FILTER (" + "?n - " * 2000 + "1 > 2)"), "too long"),
     ],

@@ -16,7 +16,8 @@ PAGE = """<!doctype html>
 <style>
   body {{ font: 16px/1.5 system-ui, sans-serif; margin: 2rem; color: #1c2430 }}
   h1 {{ font-size: 1.4rem }} div {{ overflow-x: auto }} table {{ border-collapse: collapse }}
-  th, td {{ padding: .25rem .3rem; font-size: .9rem; font-weight: normal }} td {{ text-align: center; border: 1px solid #dde2e8 }}
+  th, td {{ padding: .25rem .3rem; font-size: .9rem; font-weight: normal }}
+  td {{ text-align: center; border: 1px solid #dde2e8 }}
   tbody th {{ text-align: left; white-space: pre; font-family: ui-monospace, monospace }}
   pre {{ background: #f3f5f8; padding: 1rem; white-space: pre-wrap }}
 </style>

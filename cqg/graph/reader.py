@@ -15,6 +15,7 @@ from cqg.graph.schema import Schema
 from cqg.graph.shape import SEPARATOR, Relation, Shape, Slot, describe_row
 from cqg.graph.values import describe_value, describe_window
 
+MAX_DEPTH = 40
 LABELS_KEPT = 1 << 16
 _new = tuple.__new__  # a third of the time of a NamedTuple's own constructor
 
@@ -124,6 +125,8 @@ class ShapeReader:
         else:
             edge_labels = plan.edge_labels = plan.edge_labels or _edge_labels(plan, self._own_label)
         shape, slot_nodes = plan.tree.linearize(edge_labels, labels, values)
+        if len(shape) > MAX_DEPTH and _depth(shape) > MAX_DEPTH:
+            raise QueryError(f"the query has more than {MAX_DEPTH} relations and operators in one chain")
         return shape, list(map(slots.__getitem__, slot_nodes))
 
     def relations(self, shape: Shape) -> list[Relation]:
@@ -135,6 +138,14 @@ class ShapeReader:
         name = look_up(predicate.names, tables)
         label = " ".join(name.split()) if name else self.schema.facts(predicate.key).label
         return f"{predicate.key}{SEPARATOR}{label or self._term_label(predicate.spellings, 'predicate')}"
+
+
+def _depth(shape: Shape) -> int:
+    """The last row is among the deepest."""
+    row, depth = len(shape) - 1, 0
+    while row:
+        row, depth = shape[row][0], depth + 1
+    return depth
 
 
 def _edge_labels(plan: _Plan, label: Callable[[_Predicate], str]) -> list[str]:

@@ -214,8 +214,8 @@ class _Writer(Naming):
     def clauses(self, row: int) -> list[Clause]:
         said = set(self.classes(row) + self.having(row, "also", "limit", "one of"))
         said.update(child for child in self.having(row, "count") if not self.relations[child].inverted)
-        if len([child for child in self.having(row, "minuend", "subtrahend") if self.relations[child].inverted]) == 2:
-            said.update(self.having(row, "minuend", "subtrahend"))
+        sides = [child for child in self.having(row, "minuend", "subtrahend") if self.relations[child].inverted]
+        said.update(sides if len(sides) == 2 else ())
         rest = [child for child in self.children[row] if child not in said]
         # Asking for a plain attribute says that there is one.
         asked = [
@@ -274,13 +274,10 @@ class _Writer(Naming):
     def difference_clause(self, row: int) -> Clause:
         """One side of a subtraction, reached from the other side or from the result."""
         is_minuend = self.relations[row].operator == "minuend"
-        if self.relations[row].inverted:
-            return Clause(
-                "is",
-                ("obtained", "by", "subtracting", *(("from",) if is_minuend else ()), *self.phrase(row)),
-                is_open=True,
-            )
-        (other,) = self.having(row, "minuend", "subtrahend")
+        sides = [child for child in self.having(row, "minuend", "subtrahend") if self.relations[child].inverted]
+        if self.relations[row].inverted or len(sides) != 1:
+            return self.relation_clause(row)
+        (other,) = sides
         self.children[row] = [child for child in self.children[row] if child != other]
         tests = self.clauses(row)
         amount = (

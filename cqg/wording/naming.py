@@ -37,12 +37,6 @@ class Naming:
         types = [self.relations[child].parent_type for child in self.children[row]] + [self.relations[row].node_type]
         nouns = [type_words(type_) for type_ in types if type_ and not type_.startswith("type.")]
         noun = next((tuple(dict.fromkeys(english.tokenize(own))) for own in nouns if own not in VAGUE_TYPES), ())
-        if self.relations[row].is_mediator:  # its roles are named anyway: "the league in a (league) participation"
-            roles = {
-                word for at in (row, *self.children[row]) if self.relations[at].labels for word in self.label(at)[1]
-            }
-            if noun and english.head(noun) == len(noun) - 1 and not noun[-1].endswith("s"):
-                noun = (*(word for word in noun[:-1] if word not in roles), noun[-1])
         is_no_noun = noun and (noun != english.inflect(noun, False) or noun[-1].endswith("ed"))  # "casualties", "dated"
         return (*noun, "record") if is_no_noun and self.relations[row].is_mediator else noun
 
@@ -50,7 +44,8 @@ class Naming:
         """The form and words of a row's label, and whether the parent is their object."""
         relation = self.relations[row]
         if not relation.labels:
-            return "noun", (relation.operator,), relation.inverted
+            # The edge points from an operand to its difference, but from a value to what is derived from it.
+            return "noun", (relation.operator,), relation.inverted != (relation.operator in ("minuend", "subtrahend"))
         # A mediator's own predicates name the roles in it: "the actor in a performance whose film is X".
         labels, inverted = relation.labels, relation.inverted
         is_against = (

@@ -46,6 +46,8 @@ def _distance(row: int, shape: Shape, relations: list[Relation]) -> int:
 def has_slip(tokens: Tokens) -> bool:
     if tokens[-1] in ("name", "names") and not PEOPLE.isdisjoint(tokens[-2:]):  # "X's brother names"
         return True
+    if "have" in tokens and "its" in tokens and "does" not in tokens and "did" not in tokens:
+        return True  # "what films have X as its director"
     if "when" in tokens[1:-1] and tokens[-1] == "died":  # an event that the query does not have
         return True
     if tokens[0] == "how many" and AUXILIARIES.isdisjoint(tokens) and "by" in tokens:
