@@ -4,7 +4,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import sacrebleu
 
-from benchmarks.common import cwq, distinct_shapes, names_file, parser_for, save, seconds
+from benchmarks.common import distinct_shapes, names_file, parser_for, save, seconds
+from cqg.data.datasets import read_examples
 from cqg.runtime import Generator
 from cqg.runtime.bundle import DEFAULT_BUNDLE, GPU_GRAPHS
 from cqg.runtime.sessions import DeviceModel
@@ -16,7 +17,7 @@ def main() -> None:
         "--on-cpu", action="store_true", help="run the GPU's graphs on the CPU provider, for their BLEU alone"
     )
     arguments = parser.parse_args()
-    names, dev = names_file(arguments.data), cwq(arguments.data, "dev")
+    names, dev = names_file(arguments.data), list(read_examples(arguments.data, "cwq-dev"))
     cpu, gpu = (
         Generator(names=names, device="cpu"),
         Generator(names=names, device="cpu" if arguments.on_cpu else "cuda"),
@@ -26,7 +27,9 @@ def main() -> None:
     figures = {
         name: round(
             sacrebleu.corpus_bleu(
-                [str(r.question) for r in own.generate(dev)], [[r["question"] for r in dev]], lowercase=True
+                [str(r.question) for r in own.generate([e.sparql for e in dev])],
+                [[e.question for e in dev]],
+                lowercase=True,
             ).score,
             2,
         )

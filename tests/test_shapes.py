@@ -132,6 +132,7 @@ def test_a_cycle_ends_in_a_duplicate():
         (select("?x :p ?n FILTER (isBlank(?n))"), "ISBLANK"),
         (select("?x :p ?n FILTER (:near(?n))"), "example.org/near"),
         (select("?x :p ?a ; :q ?b", "ORDER BY ?a ?b LIMIT 1"), "several keys"),
+        (select("?x :p ?d FILTER (YEAR(?d) >= :A && YEAR(?d) <= 5)"), "a range between IRIs"),
         (select("?x :p :A", "OFFSET 3"), "OFFSET"),
         (select("?x :p :A { SELECT ?x { ?x :q ?n } ORDER BY ?n LIMIT 1 }"), "narrows further"),
         (select("?x :p ?y", head="*"), "SELECT *"),

@@ -66,6 +66,7 @@ def test_placeholders(question, slots, expected):
         (select("?x a :Person ; :child ?c", "GROUP BY ?x HAVING (COUNT(?c) >= 3)"), "Who has at least 3 children?"),
         (select("?x a :City MINUS { ?x :mayor ?m }"), "Which city does not have a mayor?"),
         (select("?x a :Film ; :director ?p ; :writer ?p"), "Which film has a director that is also its writer?"),
+        (select("?x :musicBy :Ada"), "What has music by Ada?"),
         (select("?x a :City"), "Which cities are there?"),
         (
             select("?x :birthPlace ?a ; :deathPlace ?b FILTER (?a != ?b)"),

@@ -16,6 +16,8 @@ class Draft:
         self.identical: list[tuple[int, int]] = []  # to be merged when no scope refers to them any more
 
     def node(self, constant: Constant | None = None, until: Constant | None = None, same_as: int = -1) -> int:
+        if constant and until and "iri" in (constant.datatype, until.datatype):
+            raise unsupported("a range between IRIs")
         self.nodes.append(Node(constant, until, same_as))
         return len(self.nodes) - 1
 

@@ -107,7 +107,9 @@ class FilterReader:
     def year_aware(self, subject: Expression, values: list[Expression]) -> tuple[int, list[Expression]]:
         """YEAR(?date) against numbers is ?date against years."""
         subject = idioms.uncast(self.scope.binds.get(subject, subject)) if isinstance(subject, str) else subject
-        years: list[Expression] = [Constant(value.term, "gyear") for value in values if isinstance(value, Constant)]
+        years: list[Expression] = [
+            Constant(value.term, "gyear") for value in values if isinstance(value, Constant) and value.datatype != "iri"
+        ]
         if isinstance(subject, Call) and subject.name == "YEAR" and len(years) == len(values):
             return self.scope.value(subject.arguments[0]), years
         return self.scope.value(subject), values

@@ -97,6 +97,13 @@ def analyze(label: str) -> tuple[LabelForm, tuple[str, ...]]:
     return "state" if not rest and first in ("starring", "featuring") else "noun", tuple(words)
 
 
+def is_credit(words: tuple[str, ...]) -> bool:
+    """A film has "music by" someone, but is "directed by" them."""
+    return (
+        len(words) > 1 and words[-1] == "by" and not any(_is_participle(word) or word.endswith("en") for word in words)
+    )
+
+
 def _is_participle(word: str) -> bool:
     return word in PARTICIPLES or (word.endswith("ed") and not word.endswith("eed") and len(word) > 3)
 

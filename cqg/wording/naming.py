@@ -9,7 +9,7 @@ from cqg.wording.english import LabelForm
 from cqg.wording.template import QUOTE, Tokens
 
 DERIVED = (*AGGREGATES.values(), *FUNCTIONS.values())
-VAGUE_TYPES = ("topic", "object", "type")
+VAGUE_TYPES = ("topic", "object", "type", "influence node")
 Noun = tuple[str, ...]
 
 
@@ -35,7 +35,7 @@ class Naming:
         for child in self.classes(row):
             return tuple(english.tokenize(self.relations[child].words))
         types = [self.relations[child].parent_type for child in self.children[row]] + [self.relations[row].node_type]
-        nouns = [type_words(type_) for type_ in types if type_ and not type_.startswith("type.")]
+        nouns = [type_words(type_).removesuffix(" extra") for type_ in types if type_ and not type_.startswith("type.")]
         noun = next((tuple(dict.fromkeys(english.tokenize(own))) for own in nouns if own not in VAGUE_TYPES), ())
         is_no_noun = noun and (noun != english.inflect(noun, False) or noun[-1].endswith("ed"))  # "casualties", "dated"
         return (*noun, "record") if is_no_noun and self.relations[row].is_mediator else noun
@@ -58,6 +58,8 @@ class Naming:
             return "state", ("linked", "as", *map(str, joined(list(words), "or")), "to"), inverted
         if forms[0] == "state" and inverted and relation.is_mediator and len(words) == 1:
             return "noun", ("-".join(words[0]), "party"), True
+        if forms[0] == "state" and len(words) == 1 and english.is_credit(words[0]):
+            return "verb", ("has", *words[0]), inverted
         if forms[0] == "noun":
             words = tuple(english.inflect(noun, False) for noun in words)
         elif forms[0] == "verb" and len(words) > 1:
