@@ -1,7 +1,7 @@
 """Slips that the model makes with all the right words: some from questions typed into a search box, some its own."""
 
 from cqg.graph import Relation, Shape
-from cqg.wording.english import AUXILIARIES, GENDERED, PARTICIPLES, QUALIFIERS, stem, word_set
+from cqg.wording.english import AUXILIARIES, GENDERED, PARTICIPLES, QUALIFIERS, VERBS, singular, stem, word_set
 from cqg.wording.lexicon import GENERAL, label_words
 from cqg.wording.template import Token, Tokens
 
@@ -46,7 +46,7 @@ def _distance(row: int, shape: Shape, relations: list[Relation]) -> int:
 def has_slip(tokens: Tokens) -> bool:
     if tokens[-1] in ("name", "names") and not PEOPLE.isdisjoint(tokens[-2:]):  # "X's brother names"
         return True
-    if "have" in tokens and "its" in tokens and "does" not in tokens and "did" not in tokens:
+    if "its" in tokens[2:] and "does" not in tokens and ("have" in tokens or _is_plural(tokens[1])):
         return True  # "what films have X as its director"
     if "when" in tokens[1:-1] and tokens[-1] == "died":  # an event that the query does not have
         return True
@@ -65,6 +65,10 @@ def has_slip(tokens: Tokens) -> bool:
         and tokens[0] in ("who", "what")
         and tokens[1] in AUXILIARIES
     )
+
+
+def _is_plural(token: Token) -> bool:
+    return isinstance(token, str) and token not in GENERAL and token not in VERBS and singular(token) != token
 
 
 def _is_past(token: Token) -> bool:
