@@ -104,6 +104,10 @@ def test_a_node_known_by_its_label_is_an_entity():
     assert (shape, slots[0].text) == (READER.read(select("?x :maker :Ada"))[0], "Ada L.")
 
 
+def test_a_year_compared_with_an_iri_leaves_the_iri_an_entity():
+    assert READER.read(select("?x :p ?d FILTER (YEAR(?d) > :Ada)"))[1][0].text == "Ada"
+
+
 def test_a_cycle_ends_in_a_duplicate():
     shape, _ = READER.read(select("?x :p ?y . ?y :q ?z . ?z :r ?x"))
     assert len(shape) == 4
@@ -132,7 +136,7 @@ def test_a_cycle_ends_in_a_duplicate():
         (select("?x :p ?n FILTER (isBlank(?n))"), "ISBLANK"),
         (select("?x :p ?n FILTER (:near(?n))"), "example.org/near"),
         (select("?x :p ?a ; :q ?b", "ORDER BY ?a ?b LIMIT 1"), "several keys"),
-        (select("?x :p ?d FILTER (YEAR(?d) >= :A && YEAR(?d) <= 5)"), "a range between IRIs"),
+        (select("?x :p ?d FILTER (?d >= :A && ?d <= 5)"), "a range between IRIs"),
         (select("?x :p :A", "OFFSET 3"), "OFFSET"),
         (select("?x :p :A { SELECT ?x { ?x :q ?n } ORDER BY ?n LIMIT 1 }"), "narrows further"),
         (select("?x :p ?y", head="*"), "SELECT *"),

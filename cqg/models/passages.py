@@ -43,20 +43,20 @@ class LabelEncoder(nn.Module):
 class SubQuestionScorer(nn.Module):
     """The two-level attention that weighs several sub-questions (Eq. 20 to 22).
 
-    As printed, both scores are linear, and the root's term would cancel in the softmax. So each is a dot product
-    with the root. Under a tanh layer, the root's term would saturate it.
+    As printed, both scores are linear, and the root's term would cancel in the softmax. So each has a tanh layer.
     """
 
     def __init__(self, config: ModelConfig) -> None:
         super().__init__()
         self.root = nn.Linear(config.hidden, 2 * config.attention)
         self.keys = nn.ModuleList(nn.Linear(config.passage, config.attention, bias=False) for _ in range(2))
+        self.scores = nn.Parameter(torch.randn(2, config.attention) * config.attention**-0.5)
 
     def forward(self, states: Tensor, words: Tensor, root: Tensor) -> Tensor:
         """states [B, M, L, passage] and root [B, H] to a_m [B, M]."""
         present = words[..., 0] != PADDING
         for_words, for_questions = self.root(root)[:, None].chunk(2, -1)
-        scores = (self.keys[0](states) * for_words[:, None]).sum(-1)
+        scores = torch.tanh(self.keys[0](states) + for_words[:, None]) @ self.scores[0]
         questions = ((scores + mask_scores(present)).softmax(-1)[:, :, None] @ states)[:, :, 0]
-        scores = (self.keys[1](questions) * for_questions).sum(-1)
+        scores = torch.tanh(self.keys[1](questions) + for_questions) @ self.scores[1]
         return (scores + mask_scores(present[:, :, 0])).softmax(-1)
