@@ -149,6 +149,11 @@ def test_name_tables(tmp_path, name):
     assert read_names(tmp_path / name) == dict(read_names(tmp_path / "names.sqlite")) == NAMES
 
 
+def test_a_line_break_in_a_quoted_name(tmp_path):
+    (tmp_path / "a.tsv").write_text('m.1\t"Two\nlines"\nm.2\t"Unclosed\nm.3\tBo\n')
+    assert read_names(tmp_path / "a.tsv") == {"m.1": "Two\nlines", "m.2": '"Unclosed', "m.3": "Bo"}
+
+
 def test_an_unquoted_comma_in_a_name_is_not_cut_off(tmp_path):
     (tmp_path / "a.csv").write_text("m.1,Washington, D.C.\n")
     with pytest.raises(ValueError, match="put its name in quotes"):

@@ -19,7 +19,7 @@ DATABASES = ("sqlite", "db")
 ID_COLUMNS = ("id", "mid", "qid", "iri", "uri", "entity", "item", "key")
 NAME_COLUMNS = ("name", "label", "itemlabel", "title")
 NAME_TABLE_VERSION = 1
-SPREADSHEET_QUOTES = re.compile(r'^"|""|\t"[^"]*[,\t][^"]*"(\t|\s*$)')
+SPREADSHEET_QUOTES = re.compile(r'^"|""|\t"[^"]*[,\t\n][^"]*"(\t|\s*$)')
 
 
 def read_names(path: str | Path) -> Mapping[str, str]:
@@ -87,9 +87,21 @@ def _table_pairs(lines: Iterator[str]) -> Iterator[tuple[str, str]]:
 
 def _tab_rows(lines: Iterable[str]) -> Iterator[list[str]]:
     """Most TSV is unquoted, and its names may start with a quotation mark. Only a spreadsheet's quoting is undone."""
-    for line in lines:
+    for line in _with_continuations(lines):
         is_quoted = '"' in line and SPREADSHEET_QUOTES.search(line)
         yield next(csv.reader([line], delimiter="\t")) if is_quoted else line.rstrip("\r\n").split("\t")
+
+
+def _with_continuations(lines: Iterable[str]) -> Iterator[str]:
+    """A line without a tab goes on with a quoted cell that the line before left open."""
+    held = ""
+    for line in lines:
+        if "\t" not in line and '\t"' in held and held.count('"') % 2:
+            held += line
+        else:
+            yield held
+            held = line
+    yield held
 
 
 class NameDatabase(Mapping[str, str]):
