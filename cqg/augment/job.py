@@ -12,7 +12,7 @@ from cqg.augment.examples import Example, add_questions, in_cwq_layout, make_exa
 from cqg.augment.knowledge import KnowledgeGraph
 from cqg.augment.outlines import Exclusions
 from cqg.augment.sampler import Sampler, parse_mix, plans_like
-from cqg.data.splits import PARTS, add_shares_argument, check_shares, part_of
+from cqg.data.splits import PARTS, add_shares_argument, part_of
 from cqg.records import read_names
 from cqg.runtime import Generator
 from cqg.runtime.bundle import Bundle
@@ -89,7 +89,6 @@ def worded_parts(
     batch: list[Example], generator: Generator, shares: tuple[float, ...], format_: str
 ) -> dict[str, list[Example]]:
     """Adds the questions, and sorts the examples into train, dev and test by their seeds."""
-    check_shares(shares)
     add_questions(generator, batch)
     parts: dict[str, list[Example]] = {name: [] for name in PARTS}
     for example in batch:

@@ -5,7 +5,7 @@ from contextlib import ExitStack
 from pathlib import Path
 
 from cqg.augment.job import EXTENSIONS, Report, Sampling, add_layout_arguments, worded_parts
-from cqg.data.splits import PARTS
+from cqg.data.splits import PARTS, check_shares
 from cqg.records import open_writer
 from cqg.records.writing import refuse_overwriting
 from cqg.runtime import Generator
@@ -27,6 +27,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     sampling, report, output = Sampling.from_arguments(arguments), Report(), arguments.output
+    check_shares(arguments.shares)
     is_one_file = output.suffix.lower() in (".jsonl", ".json", ".parquet", ".csv", ".tsv", ".gz")
     paths = {part: output if is_one_file else output / f"{part}.{EXTENSIONS[arguments.format]}" for part in PARTS}
     refuse_overwriting(sampling.inputs(), list(set(paths.values())))

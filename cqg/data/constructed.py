@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 
 from cqg.data.pairs import Pair
 from cqg.graph import Relation, Shape, ShapeReader
-from cqg.graph.shape import SEPARATOR, Row, children_of, foreign_edge, type_words
+from cqg.graph.shape import ROOT, SEPARATOR, Row, children_of, foreign_edge, type_words
 from cqg.wording import english
 from cqg.wording.english import PREPOSITIONS, VERBS
 from cqg.wording.lexicon import GENERAL, label_words
@@ -239,7 +239,7 @@ def literal_pairs(example_of: Pair, reader: ShapeReader, labels: Labels, count: 
 
 def _random_shape(labels: Labels) -> Shape:
     rng = labels.rng
-    rows: list[Row] = [(-1, "root", False, "", -1, -1)]
+    rows = [ROOT]
 
     def add(parent: int, edge: str, node: str = "", inverted: bool = False) -> int:
         rows.append((parent, edge, inverted, node, max(row[4] for row in rows) + 1 if node else -1, -1))

@@ -1,4 +1,4 @@
-"""The training data of a model that is meant to be shipped: faithful pairs only, and none that leaks."""
+"""The training data of a model that is meant to be shipped: sorted by the check, with no pair that leaks."""
 
 import logging
 import random

@@ -10,6 +10,7 @@ from cqg.graph.schema import Schema
 # parent row, edge label, whether the edge points at the parent, node label, slot, row that this one duplicates
 Row: TypeAlias = tuple[int, str, bool, str, int, int]
 Shape: TypeAlias = tuple[Row, ...]
+ROOT: Row = (-1, "root", False, "", -1, -1)
 # An edge label is its operator, then each predicate's key and words. A node label is its kind, then any words.
 SEPARATOR = "\t"
 

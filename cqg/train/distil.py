@@ -15,6 +15,7 @@ import torch
 from cqg.data.corpus import LOOSE_ROOT, Corpus
 from cqg.data.pairs import Pair, group_by_shape
 from cqg.graph import Shape, ShapeReader
+from cqg.graph.shape import ROOT
 from cqg.models.cog2q import CoG2Q
 from cqg.models.stepper import Sampling, TorchModel
 from cqg.runtime.assets import Assets
@@ -23,7 +24,6 @@ from cqg.runtime.writer import Request, Writer
 from cqg.wording.template import Template, Tokens
 
 log = logging.getLogger(__name__)
-ROOT = (-1, "root", False, "", -1, -1)
 TEACHER_SEARCH = {"beam": 3, "margin": 2.0, "length_penalty": 0.3}
 TEACHER_CONFIDENCE = (0.25, 0.5)  # it spreads its probability over more wordings than its student
 CANDIDATES = 8
