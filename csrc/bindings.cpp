@@ -18,9 +18,9 @@ namespace {
 using Floats = py::array_t<float, py::array::c_style | py::array::forcecast>;
 using Ids = py::array_t<int64_t, py::array::c_style | py::array::forcecast>;
 
-// Spellings that stay on the C++ side between searches.
+// The words of each token that the decoder can write unaided.
 struct Spellings {
-  vector<std::string> words;
+  vector<vector<py::str>> words;
 };
 
 std::string_view view(py::handle text) {
@@ -110,12 +110,24 @@ py::array_t<bool> allowed_words(const BeamSearch& search) {
   return allowed;
 }
 
+py::tuple spell(const Finished& found, const Batch& batch, size_t tree, const Spellings& vocabulary) {
+  py::list words;
+  for (int token : found.tokens) {
+    const size_t source = token - batch.vocabulary;
+    if (token < batch.vocabulary)
+      for (const py::str& word : vocabulary.words.at(token)) words.append(word);
+    else if (source < batch.rows) words.append(batch.trees[tree]->slots[source]);
+    else words.append(batch.word(tree, source).text);
+  }
+  return py::tuple(words);
+}
+
 py::list results(const BeamSearch& search, const Spellings& vocabulary) {
   py::list all;
   for (size_t tree = 0; tree < search.batch().trees.size(); ++tree) {
     py::list own;
-    for (const Finished& found : search.results(tree, vocabulary.words))
-      own.append(py::make_tuple(py::tuple(py::cast(found.tokens)), found.score));
+    for (const Finished& found : search.results(tree))
+      own.append(py::make_tuple(spell(found, search.batch(), tree, vocabulary), found.score));
     all.append(std::move(own));
   }
   return all;
@@ -164,7 +176,7 @@ PYBIND11_MODULE(_core, module) {
       .def(py::init<vector<shared_ptr<Tree>>, int, size_t>(), "trees"_a, "vocabulary"_a, "width"_a = 0)
       .def("arrays", &arrays);
 
-  py::class_<Spellings>(module, "Spellings").def(py::init<vector<std::string>>());
+  py::class_<Spellings>(module, "Spellings").def(py::init<vector<vector<py::str>>>());
   py::class_<WordSet, shared_ptr<WordSet>>(module, "WordSet").def(py::init<vector<int>, vector<std::string>>());
   const SearchOptions defaults;
   py::class_<SearchOptions>(module, "SearchOptions")

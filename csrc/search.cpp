@@ -154,18 +154,13 @@ void BeamSearch::select(size_t tree) {
   candidates_.clear();
 }
 
-std::vector<Finished> BeamSearch::results(size_t tree, const std::vector<std::string>& vocabulary) const {
+std::vector<Finished> BeamSearch::results(size_t tree) const {
   auto ranked = finished_.at(tree);
   std::stable_sort(ranked.begin(), ranked.end(), [](const auto& a, const auto& b) { return a.first > b.first; });
   std::vector<Finished> results;
   for (const auto& [score, end] : ranked) {
     Finished& result = results.emplace_back(Finished{{}, score});
-    for (int at = history_[end].previous; at > 0; at = history_[at].previous) {
-      const int source = history_[at].token - batch_->vocabulary;
-      if (source < 0) result.tokens.emplace_back(vocabulary.at(history_[at].token));
-      else if (static_cast<size_t>(source) < batch_->rows) result.tokens.emplace_back(batch_->trees[tree]->slots[source]);
-      else result.tokens.emplace_back(batch_->word(tree, source).text);
-    }
+    for (int at = history_[end].previous; at > 0; at = history_[at].previous) result.tokens.push_back(history_[at].token);
     std::reverse(result.tokens.begin(), result.tokens.end());
   }
   return results;

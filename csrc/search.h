@@ -4,7 +4,6 @@
 #include <cstdint>
 #include <memory>
 #include <string>
-#include <variant>
 #include <vector>
 
 #include "pack.h"
@@ -33,7 +32,7 @@ struct Rules {
 };
 
 struct Finished {
-  std::vector<std::variant<int, std::string>> tokens;  // slots and words
+  std::vector<int> tokens;
   float score;
 };
 
@@ -72,8 +71,7 @@ class BeamSearch {
   template <typename Output>
   void advance(const Output& step);
   bool allows_word(size_t tree, int word) const { return coverage_[tree].allows(word, ~uint64_t{0}); }
-  // Best first. `vocabulary` spells the decoder's own words.
-  std::vector<Finished> results(size_t tree, const std::vector<std::string>& vocabulary) const;
+  std::vector<Finished> results(size_t tree) const;  // best first
 
   const Batch& batch() const { return *batch_; }
   // For each live hypothesis: its tree, its row in the step before, and its last token.

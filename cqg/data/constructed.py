@@ -1,17 +1,19 @@
 """Training pairs for what the datasets lack: rare operators, and predicates that the model has never seen."""
 
 import random
-import re
 from collections.abc import Callable, Iterator
 
+from cqg.data.labels import Labels
 from cqg.data.pairs import Pair
-from cqg.graph import Relation, Shape, ShapeReader
-from cqg.graph.shape import ROOT, SEPARATOR, Row, children_of, foreign_edge, type_words
+from cqg.data.shapes import ShapeMaker
+from cqg.graph import Relation, Schema, Shape, ShapeReader
+from cqg.graph.shape import SEPARATOR, Row, children_of, foreign_edge
 from cqg.wording import english
-from cqg.wording.english import PREPOSITIONS, VERBS
+from cqg.wording.english import PREPOSITIONS
 from cqg.wording.lexicon import GENERAL, label_words
 from cqg.wording.literal import literal_wording
 from cqg.wording.operators import RESERVED, holds_time, operator_words
+from cqg.wording.phrasebook import Phrasebook
 from cqg.wording.template import QUOTE, Tokens
 
 Edited = tuple[Shape, Tokens] | None
@@ -147,46 +149,6 @@ def edited_pairs(pairs: list[Pair], reader: ShapeReader, each: int, rng: random.
                 yield Pair(*edited, pair.example)
 
 
-class Labels:
-    """Labels of each form to stand in for real ones, from the schema and the data."""
-
-    def __init__(self, pairs: list[Pair], reader: ShapeReader, barred: set[str], rng: random.Random) -> None:
-        self.rng = rng
-        facts = [reader.schema.facts(key) for key in sorted(reader.schema.predicates.keys() - barred)]
-        seen = {label for pair in pairs for relation in reader.relations(pair.shape) for label in relation.labels}
-        labels = sorted(
-            {fact.label for fact in facts}
-            | seen
-            | VERBS
-            | {f"{verb} {p}" for verb in VERBS for p in ("for", "to", "in")}
-        )
-        self.by_form: dict[tuple[str, bool], list[str]] = {}
-        for label in labels:
-            if re.fullmatch(r"[a-z]{2,}( [a-z]{2,}){0,3}", label) and (RESERVED | GENERAL - PREPOSITIONS).isdisjoint(
-                label.split()
-            ):
-                self.by_form.setdefault((english.analyze(label)[0], bool(english.TIME_LABEL.search(label))), []).append(
-                    label
-                )
-        self.classes = sorted(
-            {w for fact in facts if re.fullmatch(r"[a-z]{3,}( [a-z]{3,})?", w := type_words(fact.domain))}
-        )
-
-    def pick(self, form: str, is_time: bool = False) -> str:
-        pool = self.by_form.get((form, is_time)) or ["date" if is_time else "maker"]
-        label = min(self.rng.choice(pool), self.rng.choice(pool), key=len)
-        if form == "verb" and self.rng.random() < 0.5:
-            return "zz" + label  # there are few verbs, and the model must not know them all
-        return (
-            " ".join(english.inflect(tuple(label.split()), False))
-            if form == "noun" and self.rng.random() < 0.8
-            else label
-        )
-
-    def pick_class(self) -> str:
-        return self.rng.choice(self.classes or ["thing"])
-
-
 def _class_row(parent: int, words: str) -> Row:
     return parent, foreign_edge("type"), False, f"class{SEPARATOR}{words}", -1, -1
 
@@ -226,61 +188,12 @@ def _count(tokens: Tokens, span: tuple[str, ...]) -> int:
 
 def literal_pairs(example_of: Pair, reader: ShapeReader, labels: Labels, count: int) -> Iterator[Pair]:
     """Random shapes over unknown predicates, with their literal wordings: a safe grammar to fall back on."""
-    rng = labels.rng
+    maker, phrasebook = ShapeMaker(ShapeReader(Schema()), labels), Phrasebook(Schema())
     while count:
-        shape = _random_shape(labels)
-        if rng.random() < 0.15 and not any(row[1] in ("max", "min", "ask") for row in shape):
-            shape = _counted(shape)
-        tokens = literal_wording(shape, reader.relations(shape))
+        shape = maker.walk(is_foreign=True)
+        tokens = literal_wording(shape, reader.relations(shape), phrasebook)
         if len(shape) <= MAX_ROWS and "(" not in tokens and (tokens[-1] not in PREPOSITIONS or len(shape) <= 4):
             count -= 1
             yield Pair(shape, tokens, example_of.example._replace(source="constructed"))
 
 
-def _random_shape(labels: Labels) -> Shape:
-    rng = labels.rng
-    rows = [ROOT]
-
-    def add(parent: int, edge: str, node: str = "", inverted: bool = False) -> int:
-        rows.append((parent, edge, inverted, node, max(row[4] for row in rows) + 1 if node else -1, -1))
-        return len(rows) - 1
-
-    def relation(parent: int, node: str) -> int:
-        return add(
-            parent,
-            foreign_edge(labels.pick(rng.choices(("noun", "state", "verb"), (6, 2, 2))[0])),
-            node,
-            rng.random() < 0.45,
-        )
-
-    def attribute(parent: int) -> None:
-        kind = rng.choices(("number", "date", "year", "text"), (5, 1, 2, 1))[0]
-        edge = foreign_edge(labels.pick("noun", kind in ("date", "year")))
-        operator = rng.choice(("", "<", "<=", ">", ">=", "within", "max", "min")) if kind != "text" else ""
-        if operator in ("max", "min"):
-            add(add(parent, edge), operator, rng.choice(("", "", "", "rank", "count")))
-        elif operator == "within":
-            add(add(parent, edge), operator, "range" if kind == "number" else rng.choice(("dates", "year")))
-        else:
-            add(add(parent, edge), operator, kind) if operator else add(parent, edge, kind)
-
-    def describe(parent: int, depth: int) -> None:
-        if rng.random() < (0.3 if depth else 0.5):
-            rows.append(_class_row(parent, labels.pick_class()))
-        for index in range(rng.choices((1, 2), (3, 1) if depth else (3, 2))[0]):
-            choice = rng.random()
-            if choice < 0.25 and depth < 2 and not index:
-                describe(relation(parent, ""), depth + 1)
-            elif choice < 0.72 or any(row[1] in ("max", "min") for row in rows):
-                relation(parent, "entity")
-            else:
-                attribute(parent)
-
-    if rng.random() < 0.06:
-        subject = add(0, "ask", "entity")
-        attribute(subject) if rng.random() < 0.3 else add(
-            subject, foreign_edge(labels.pick(rng.choice(("noun", "state", "verb")))), "entity"
-        )
-    else:
-        describe(0, 0)
-    return tuple(rows)

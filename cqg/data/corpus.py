@@ -5,12 +5,14 @@ import random
 from collections import Counter
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from cqg.data import constructed
 from cqg.data.datasets import Example, read_entity_names, read_examples
+from cqg.data.labels import Labels
 from cqg.data.lexicon import learn_lexicon, with_familiar
 from cqg.data.pairs import Pair, fraction_of, learn_wording_entities, make_pairs
+from cqg.data.phrasebooks import read_phrasebook
 from cqg.data.repairs import repaired
 from cqg.data.vocabulary import build_vocabulary, common_words
 from cqg.graph import Schema, ShapeReader
@@ -29,7 +31,7 @@ HELD_OUT = 0.1  # of LC-QuAD's questions and GrailQA's predicates, for benchmark
 
 @dataclass(frozen=True)
 class DataConfig:
-    protocol: Literal["product", "paper"] = "product"
+    protocol: Literal["product", "grammar", "paper"] = "product"
     train: list[str] = field(default_factory=lambda: ["cwq"])  # datasets by name, or files in the data folder
     dev: str = ""  # without one, `dev_share` of the first training set's seeds are held back
     dev_share: float = 0.03
@@ -39,7 +41,7 @@ class DataConfig:
     type_predicates: list[str] = field(default_factory=list)
     min_count: int = 5  # of a word that the decoder can write
     per_predicate: int = 4  # SimpleQuestions taken for each predicate
-    constructed: int = 0  # pairs for each edit; several times as many with unknown predicates
+    constructed: int = 0  # made-up shapes for "grammar"; else pairs for each edit, and more with unknown predicates
     simple_questions: str = ""  # the dataset that sub-questions come from
     sub_questions: Literal["real", "pseudo"] = "pseudo"  # which ones training sees
     add_simple_questions: bool = False  # the paper's "+ data"
@@ -57,6 +59,7 @@ class Corpus:
 
 def load_schema(config: DataConfig, data: Path) -> Schema:
     schema = Schema.load(data / config.schema) if config.schema else Schema()
+    schema = schema.extended(read_phrasebook()) if config.protocol == "grammar" else schema
     return schema.extended(Schema(type_predicates=config.type_predicates, now=config.now))
 
 
@@ -100,8 +103,17 @@ def is_in_share(example: Example, share: float) -> bool:
     return example.source not in ("cwq", "webqsp") or fraction_of("share" + example.seed) < share
 
 
-def build_corpus(config: DataConfig, data: Path, assets: Assets | None, copy: str, use_inverse: bool) -> Corpus:
-    """With `assets`, those of a model to go on from, what it knows is kept and added to."""
+class Reading(NamedTuple):
+    train: list[Pair]
+    dev: list[Example]
+    test: list[Pair]
+    simple: list[Pair]
+    barred: set[str]  # the predicates of `test` that no training may see
+    reader: ShapeReader
+    skipped: Counter[str]
+
+
+def read_pairs(config: DataConfig, data: Path, assets: Assets | None) -> Reading:
     examples, dev = _read_training_examples(config, data)
     names, schema = read_entity_names(data), load_schema(config, data)
     if assets:
@@ -117,7 +129,12 @@ def build_corpus(config: DataConfig, data: Path, assets: Assets | None, copy: st
     pairs = [p for p in pairs if p.example.sparql not in test_queries and barred.isdisjoint(predicates_of(p.shape))]
     simple = [pair for pair in pairs if pair.example.source == config.simple_questions]
     pairs = _thinned([pair for pair in pairs if pair.example.source in config.train], config.per_predicate * 3)
+    return Reading(pairs, dev, tests, simple, barred, reader, skipped)
 
+
+def build_corpus(config: DataConfig, data: Path, assets: Assets | None, use_inverse: bool) -> Corpus:
+    """With `assets`, those of a model to go on from, what it knows is kept and added to."""
+    pairs, dev, tests, simple, barred, reader, skipped = read_pairs(config, data, assets)
     known = assets.lexicon if assets and assets.lexicon else Lexicon()
     words = list(dict.fromkeys([*known.words, *common_words(pairs, config.min_count)]))
     lexicon = learn_lexicon(pairs, reader, words)
@@ -144,14 +161,14 @@ def build_corpus(config: DataConfig, data: Path, assets: Assets | None, copy: st
     vocabulary = build_vocabulary(train, reader, words, use_inverse, real)
     vocabulary = vocabulary.with_inputs_of(assets.vocabulary) if assets else vocabulary
     dev_pairs = list(make_pairs(dev, reader, Counter())) or train[:200]
-    return Corpus(train, dev_pairs, Assets(vocabulary, schema, lexicon, copy, use_inverse), simple, tests, real)
+    return Corpus(train, dev_pairs, Assets(vocabulary, reader.schema, lexicon, "labels", use_inverse), simple, tests, real)
 
 
 def _construct(pairs: list[Pair], reader: ShapeReader, lexicon: Lexicon, barred: set[str], each: int) -> list[Pair]:
     if not each:
         return []
     rng = random.Random(0)
-    labels = constructed.Labels(pairs, reader, barred, rng)
+    labels = Labels(pairs, reader, barred, rng)
     edited = list(constructed.edited_pairs(pairs, reader, each, rng))
     relabelled = list(constructed.relabelled_pairs(pairs + edited, reader, labels, 6 * each))
     passing, _ = _sort_by_check(edited + relabelled, reader, lexicon, Counter())

@@ -2,16 +2,29 @@
 
 import re
 from collections import Counter, defaultdict
+from itertools import groupby, pairwise
 
 from cqg.data.pairs import Pair
 from cqg.graph import ShapeReader
-from cqg.runtime.features import ABSENT, SPECIAL_WORDS, Vocabulary, inflections, names_of, symbols_of
+from cqg.runtime.features import (
+    ABSENT,
+    GLUE,
+    JOINT,
+    MAX_PIECE,
+    SPECIAL_WORDS,
+    Vocabulary,
+    inflections,
+    names_of,
+    symbols_of,
+)
 from cqg.wording.english import word_set
-from cqg.wording.lexicon import GENERAL, label_words
+from cqg.wording.lexicon import GENERAL, entry_key, label_words
 from cqg.wording.operators import NUMBER, TIME
+from cqg.wording.phrasebook import cased_words
 
 NUMERALS = word_set("two three four five six seven eight nine ten eleven twelve hundred thousand million billion")
 MIN_SYMBOL_COUNT = 4
+PIECES, PIECE_ROUNDS, MIN_PIECE_COUNT = 630, 7, 30
 
 
 def common_words(pairs: list[Pair], min_count: int) -> list[str]:
@@ -63,3 +76,51 @@ def build_vocabulary(
         if (best := forms.most_common(1)[0][0]) != word and word not in GENERAL
     }
     return Vocabulary(words + only_read, len(words), [*SPECIAL_WORDS[:2], ABSENT, *known], cased)
+
+
+def phrased_vocabulary(pairs: list[Pair], reader: ShapeReader, known: set[str]) -> Vocabulary:
+    """For the grammar's wordings. `known` are the entry keys with phrases: any other label is always copied."""
+    symbols: Counter[str] = Counter()
+    words: Counter[str] = Counter()
+    runs: Counter[tuple[str, ...]] = Counter()
+    for shape, tokens, _ in pairs:
+        copied: set[str] = set()
+        for relation in reader.relations(shape):
+            is_known = entry_key(relation) in known
+            symbols.update(symbols_of(relation, use_inverse=True)[: None if is_known else 2])
+            if is_known:
+                words.update(dict.fromkeys(label_words(relation), 0))
+            else:
+                copied.update(label_words(relation), inflections(relation))
+        for is_free, run in groupby(tokens, lambda token: isinstance(token, str) and (token in GLUE or token not in copied)):
+            if is_free:
+                words.update(own := tuple(map(str, run)))
+                runs[own] += 1
+    writable = [*SPECIAL_WORDS, *sorted(GENERAL | GLUE | words.keys()), *_pieces(runs)]
+    symbols = Counter({symbol: count for symbol, count in symbols.items() if symbol != ABSENT})
+    kept = sorted(s for s, count in symbols.items() if count >= MIN_SYMBOL_COUNT or s.startswith("kind "))
+    casing = cased_words(reader.schema.phrases.values())
+    return Vocabulary(writable, len(writable), [*SPECIAL_WORDS[:2], ABSENT, *kept], casing)
+
+
+def _pieces(runs: Counter[tuple[str, ...]]) -> list[str]:
+    """Joins the most frequent neighbours, round after round, as byte-pair encoding does."""
+    split = {run: [(word,) for word in run] for run in runs}
+    pieces: set[tuple[str, ...]] = set()
+    for _ in range(PIECE_ROUNDS):
+        counts: Counter[tuple[str, ...]] = Counter()
+        for run, parts in split.items():
+            for one, other in pairwise(parts):
+                if len(piece := one + other) <= MAX_PIECE and sum(word not in GLUE for word in piece) <= 1:
+                    counts[piece] += runs[run]
+        pieces.update(piece for piece, count in counts.most_common(PIECES // PIECE_ROUNDS) if count >= MIN_PIECE_COUNT)
+        split = {run: _longest_first(run, pieces) for run in runs}
+    return sorted({JOINT.join(piece) for parts in split.values() for piece in parts if len(piece) > 1})
+
+
+def _longest_first(run: tuple[str, ...], pieces: set[tuple[str, ...]]) -> list[tuple[str, ...]]:
+    parts = []
+    while run:
+        parts.append(next((run[:size] for size in range(MAX_PIECE, 1, -1) if run[:size] in pieces), run[:1]))
+        run = run[len(parts[-1]) :]
+    return parts

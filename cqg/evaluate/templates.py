@@ -4,7 +4,7 @@ import random
 from typing import Any
 
 from cqg.data.pairs import Pair
-from cqg.models.cog2q import CoG2Q
+from cqg.models.architectures import Network
 from cqg.models.stepper import TorchModel
 from cqg.train.batches import Batcher
 from cqg.wording.template import QUOTE, Tokens
@@ -19,7 +19,7 @@ def references_of(groups: list[list[Pair]]) -> list[list[str]]:
 
 
 def decode(
-    model: CoG2Q, batcher: Batcher, groups: list[list[Pair]], seed: int, real: bool = False, **options: Any
+    model: Network, batcher: Batcher, groups: list[list[Pair]], seed: int, real: bool = False, **options: Any
 ) -> list[str]:
     """One question for each group. `seed` draws the pseudo sub-questions."""
     problems = batcher.problems([group[0] for group in groups], random.Random(seed), real)

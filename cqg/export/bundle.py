@@ -15,9 +15,9 @@ from cqg import _core
 from cqg.export import graphs
 from cqg.export.precision import to_fp16, to_int8
 from cqg.export.verify import random_batch, verify
-from cqg.models.cog2q import CoG2Q
+from cqg.models.architectures import build_network
 from cqg.models.config import ModelConfig
-from cqg.runtime.bundle import ASSETS, BUNDLE_VERSION, CPU_GRAPHS, FILES, GPU_GRAPHS, MANIFEST, Bundle
+from cqg.runtime.bundle import ASSETS, BUNDLE_VERSION, CPU_GRAPHS, FILES, GPU_GRAPHS, MANIFEST, STYLE, Bundle
 from cqg.runtime.search import LIVE
 from cqg.runtime.sessions import DeviceModel, HostModel
 from cqg.train.checkpoint import Checkpoint
@@ -40,6 +40,7 @@ def export_bundle(checkpoint: Path, folder: Path, precision: str = "int8") -> No
     verify(model, assets, HostModel(tuple(files[name] for name in CPU_GRAPHS), "cpu"), TOLERANCES[precision])
     verify(model, assets, DeviceModel(tuple(files[name] for name in GPU_GRAPHS), "cpu"), TOLERANCES["fp16"])
     files[ASSETS] = gzip.compress(orjson.dumps(assets.to_dict()), mtime=0)
+    files[STYLE] = assets.style
     manifest = {"version": BUNDLE_VERSION, "precision": precision, "model": asdict(model.config)}
     files[MANIFEST] = orjson.dumps(manifest, option=orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE)
 
@@ -72,7 +73,7 @@ def _trace(checkpoint: Checkpoint, for_device: bool) -> list[onnx.ModelProto]:
 def read_back(folder: Path) -> Checkpoint:
     """The GPU graphs hold every weight under its own name."""
     bundle = Bundle.open(folder)
-    model = CoG2Q(ModelConfig(**bundle.manifest["model"]), bundle.assets.vocabulary)
+    model = build_network(ModelConfig(**bundle.manifest["model"]), bundle.assets.vocabulary)
     tensors = [
         tensor for name in GPU_GRAPHS for tensor in onnx.load(folder / name, load_external_data=False).graph.initializer
     ]

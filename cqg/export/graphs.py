@@ -8,7 +8,7 @@ import onnx
 import torch
 from torch import Tensor, nn
 
-from cqg.models.cog2q import CoG2Q
+from cqg.models.architectures import Network
 from cqg.models.decoder import Memory
 from cqg.runtime.search import LIVE, SCORES
 
@@ -27,12 +27,13 @@ AXES = {
     "state": ("previous",),
     "cell": ("previous",),
 }
+COMPACT_AXES = {"keys": ("trees", "key", "rows"), "copy_keys": ("trees", "key", "sources"), "copy_mask": AXES["tokens"]}
 
 
 class _Graph(nn.Module):
     """Gives the exporter a function of named tensors as a module."""
 
-    def __init__(self, model: CoG2Q, function: Callable[[CoG2Q, Memory], Memory], names: list[str]) -> None:
+    def __init__(self, model: Network, function: Callable[[Network, Memory], Memory], names: list[str]) -> None:
         super().__init__()
         self.model, self.function, self.names = model, function, names
 
@@ -40,17 +41,17 @@ class _Graph(nn.Module):
         return tuple(self.function(self.model, dict(zip(self.names, inputs))).values())
 
 
-def encode(model: CoG2Q, inputs: Memory) -> Memory:
+def encode(model: Network, inputs: Memory) -> Memory:
     return model.encode(**inputs)
 
 
-def step(model: CoG2Q, inputs: Memory) -> Memory:
+def step(model: Network, inputs: Memory) -> Memory:
     return model.step(
         {name: value for name, value in inputs.items() if name not in LIVE}, *(inputs[name] for name in LIVE)
     )
 
 
-def encode_for_device(model: CoG2Q, inputs: Memory) -> Memory:
+def encode_for_device(model: Network, inputs: Memory) -> Memory:
     """Adds what `step_for_device` needs to sum, for each token, all the ways of writing it."""
     tokens = inputs["tokens"]
     same = ((tokens[:, :, None] == tokens[:, None]) & (tokens[:, None] >= 0)).float()
@@ -62,7 +63,7 @@ def encode_for_device(model: CoG2Q, inputs: Memory) -> Memory:
     return memory | {"same_token": is_first, "source_tokens": tokens + 0, "word_mask": allowed}
 
 
-def step_for_device(model: CoG2Q, inputs: Memory) -> Memory:
+def step_for_device(model: Network, inputs: Memory) -> Memory:
     extra = {name: inputs[name][inputs["owners"]] for name in ("same_token", "source_tokens", "word_mask")}
     outputs = step(model, {name: value for name, value in inputs.items() if name not in extra})
     words, weights, sources = (outputs.pop(name) for name in SCORES)
@@ -76,11 +77,12 @@ def step_for_device(model: CoG2Q, inputs: Memory) -> Memory:
     return {"top_tokens": chosen, "top_probabilities": probabilities} | outputs
 
 
-def trace(model: CoG2Q, function: Callable[[CoG2Q, Memory], Memory], inputs: Memory, fold: bool) -> onnx.ModelProto:
+def trace(model: Network, function: Callable[[Network, Memory], Memory], inputs: Memory, fold: bool) -> onnx.ModelProto:
     """Without `fold`, each weight keeps its name, and can be read back."""
     is_step = "owners" in inputs
     outputs = function(model, inputs)
-    axes = {name: ("live",) if is_step and name in LIVE else AXES.get(name, ("trees",)) for name in inputs}
+    known = AXES | (COMPACT_AXES if model.config.architecture == "compact" else {})
+    axes = {name: ("live",) if is_step and name in LIVE else known.get(name, ("trees",)) for name in inputs}
     axes |= {name: tuple(f"{name}_{at}" for at in range(value.dim())) for name, value in outputs.items()}
     buffer = io.BytesIO()
     with warnings.catch_warnings(action="ignore"):  # the TorchScript exporter is deprecated, but it alone writes a Loop

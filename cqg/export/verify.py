@@ -7,7 +7,7 @@ import torch
 
 from cqg import _core
 from cqg.export import graphs
-from cqg.models.cog2q import CoG2Q
+from cqg.models.architectures import Network
 from cqg.runtime.assets import Assets
 from cqg.runtime.features import DELIMITER, END, FEATURES, NAME_FIELDS, TAGS
 from cqg.runtime.search import LIVE, SCORES, STATE
@@ -39,13 +39,13 @@ def random_batch(assets: Assets, trees: int, rows: int, seed: int) -> _core.Batc
             [rng.randrange(row) if row else -1 for row in range(size)],
             [row // 2 if row % 2 else -1 for row in range(size)],
         )
-        return _core.Tree(parents, slots, [features() for _ in range(size)], passages, assets.copy == "labels")
+        return _core.Tree(parents, slots, [features() for _ in range(size)], passages, assets.copy.endswith("labels"))
 
     return _core.Batch([tree(max(2, rows - index % 3)) for index in range(trees)], vocabulary.writable)
 
 
 @torch.no_grad()
-def verify(model: CoG2Q, assets: Assets, exported: HostModel | DeviceModel, tolerance: float) -> None:
+def verify(model: Network, assets: Assets, exported: HostModel | DeviceModel, tolerance: float) -> None:
     """Feeds both the same tokens, and raises ExportError if any probability differs by more than `tolerance`."""
     on_device = isinstance(exported, DeviceModel)
     encode, step = (graphs.encode_for_device, graphs.step_for_device) if on_device else (graphs.encode, graphs.step)
@@ -81,8 +81,8 @@ def verify(model: CoG2Q, assets: Assets, exported: HostModel | DeviceModel, tole
                     raise ExportError(
                         f"the exported `{name}` differ from PyTorch's by {difference:.2g}, more than {tolerance}"
                     )
-            expected |= {name: wanted["next_" + name] for name in STATE}
-            actual |= {name: got["next_" + name] for name in STATE}
+            expected |= {name: wanted["next_" + name] for name in STATE if name in expected}
+            actual |= {name: got["next_" + name] for name in STATE if name in expected}
             if on_device:
                 search.advance_top(wanted["top_tokens"].numpy(), wanted["top_probabilities"].numpy())
             else:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from cqg import _core
 from cqg._core import QueryError
 from cqg.graph.builder import build_graph
-from cqg.graph.names import Names, Spellings, entity_name, label_spellings, look_up, plain_case, term_label
+from cqg.graph.names import FREEBASE, Names, Spellings, entity_name, label_spellings, look_up, plain_case, term_label
 from cqg.graph.parser import SparqlSyntaxError
 from cqg.graph.query_graph import QueryGraph
 from cqg.graph.schema import Schema
@@ -131,6 +131,10 @@ class ShapeReader:
 
     def relations(self, shape: Shape) -> list[Relation]:
         return [self._describe(row[1], row[2], row[3]) for row in shape]
+
+    def edge_label(self, key: str) -> str:
+        """Of the Freebase predicate `key`."""
+        return SEPARATOR + self._own_label(_look_at(self.schema, f"<{FREEBASE}{key} {key}"))
 
     def _label(self, tables: tuple[Names, ...], predicate: _Predicate) -> str:
         if predicate.is_type:

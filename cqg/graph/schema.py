@@ -33,6 +33,7 @@ class Schema:
     type_predicates: list[str] = field(default_factory=list)  # their objects are common nouns, like rdf:type's
     wording: dict[str, list[str]] = field(default_factory=dict)  # by predicate, the objects that are worded, not named
     now: str = ""  # the date that a time window gives for "now"
+    phrases: dict[str, list[str]] = field(default_factory=dict)  # by predicate, label or type: see phrases.py
 
     def __post_init__(self) -> None:
         self._mediators, self._people = frozenset(self.mediators), frozenset(self.people)
@@ -67,6 +68,7 @@ class Schema:
             self.type_predicates + other.type_predicates,
             self.wording | other.wording,
             other.now or self.now,
+            self.phrases | other.phrases,
         )
 
     def to_json(self) -> bytes:

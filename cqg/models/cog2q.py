@@ -5,7 +5,7 @@ from torch import Tensor, nn
 
 from cqg.models.baselines import BagEncoder, GraphStateLSTM
 from cqg.models.config import ModelConfig
-from cqg.models.decoder import Decoder, Memory, Prediction
+from cqg.models.decoder import Decoder, Memory, Prediction, lstm_step
 from cqg.models.passages import LabelEncoder, SubQuestionEncoder, SubQuestionScorer, mask_scores
 from cqg.models.relations import BoundedEmbedding, RelationEncoder, gather_rows
 from cqg.models.tree_lstm import TreeLSTM
@@ -70,23 +70,18 @@ class CoG2Q(nn.Module):
                 memory["mixture"] = self.scorer(passages, words, states[:, 0])
         return memory | {"inputs": torch.tanh(inputs)}
 
-    def embed(self, tokens: Tensor, sources: Tensor) -> Tensor:
-        """A word is read as its embedding; a slot or a copied unknown word as the vector in `sources`."""
-        is_word = (tokens < self.writable).float()[..., None]
-        return is_word * self.words(tokens.clamp(max=self.writable - 1)) + (1 - is_word) * sources
-
     def forward(self, memory: Memory, targets: Tensor) -> Prediction:
         """The distribution at each step of targets [B, T], given the targets before it."""
         previous = nn.functional.pad(targets[:, :-1], (1, 0), value=START)
-        inputs = self.dropout(self.embed(previous, gather_rows(memory["inputs"], previous - self.writable)))
+        inputs = self.dropout(self.words.or_sources(previous, gather_rows(memory["inputs"], previous - self.writable), self.writable))
         states = self.decoder.lstm(inputs, (memory["state"][None].contiguous(), memory["cell"][None].contiguous()))[0]
         return self.decoder(inputs, states, memory, self.words)
 
     def step(self, memory: Memory, owners: Tensor, origins: Tensor, tokens: Tensor) -> Memory:
         """Extends R hypotheses: each belongs to the tree `owners` and continues row `origins` of the step before."""
         sources = owners * memory["inputs"].shape[1] + (tokens - self.writable).clamp(min=0)
-        inputs = self.embed(tokens, memory["inputs"].flatten(0, 1)[sources])
-        state, cell = self.decoder.cell(inputs, memory["state"][origins], memory["cell"][origins])
+        inputs = self.words.or_sources(tokens, memory["inputs"].flatten(0, 1)[sources], self.writable)
+        state, cell = lstm_step(self.decoder.lstm, inputs, memory["state"][origins], memory["cell"][origins])
         own = {
             name: value[origins if name in STATE else owners]
             for name, value in memory.items()

@@ -6,6 +6,7 @@ from typing import Literal
 
 @dataclass(frozen=True)
 class ModelConfig:
+    architecture: Literal["cog2q", "compact"] = "cog2q"  # the compact one reads only the sizes, `dropout` and `copy`
     embedding: int = 300  # of words, types and predicates
     hidden: int = 500  # of relation encodings, the encoder and the decoder
     attention: int = 100  # of the attention's own layer
@@ -15,6 +16,6 @@ class ModelConfig:
     names: Literal["lstm", "mean", "none"] = "lstm"  # how the names of types and predicates are read
     memory: Literal["relations", "context", "none"] = "relations"  # what the decoder attends to
     inverse: bool = True  # whether inverse predicates are features
-    copy: Literal["nothing", "labels", "sub_questions"] = "nothing"
+    copy: Literal["nothing", "labels", "new_labels", "sub_questions"] = "nothing"
     sub_questions: int = 1  # CoGSub2Q reads one, CoGSub^m2Q several
     hide: float = 0.0  # the share of predicates and types that training presents as unknown

@@ -24,6 +24,15 @@ class Prediction(NamedTuple):
     attention: Tensor  # [B, T, N]
 
 
+def lstm_step(lstm: nn.LSTM, inputs: Tensor, state: Tensor, cell: Tensor) -> tuple[Tensor, Tensor]:
+    """One step, as a single matrix product."""
+    weight_x, weight_h, bias_x, bias_h = lstm.all_weights[0]
+    gates = torch.cat([inputs, state], 1) @ torch.cat([weight_x, weight_h], 1).T + (bias_x + bias_h)
+    input_, forget, update, output = gates.split(lstm.hidden_size, 1)
+    cell = torch.sigmoid(forget) * cell + torch.sigmoid(input_) * torch.tanh(update)
+    return torch.sigmoid(output) * torch.tanh(cell), cell
+
+
 class Decoder(nn.Module):
     def __init__(self, config: ModelConfig, writable: int) -> None:
         super().__init__()
@@ -38,14 +47,6 @@ class Decoder(nn.Module):
         self.scores = nn.Parameter(torch.randn(2, config.attention) * config.attention**-0.5)
         self.coverage = nn.Parameter(torch.zeros(config.attention))
         self.bias = nn.Parameter(torch.zeros(writable))
-
-    def cell(self, inputs: Tensor, state: Tensor, cell: Tensor) -> tuple[Tensor, Tensor]:
-        """One step of `lstm`, as a single matrix product."""
-        weight_x, weight_h, bias_x, bias_h = self.lstm.all_weights[0]
-        gates = torch.cat([inputs, state], 1) @ torch.cat([weight_x, weight_h], 1).T + (bias_x + bias_h)
-        input_, forget, update, output = gates.split(self.config.hidden, 1)
-        cell = torch.sigmoid(forget) * cell + torch.sigmoid(input_) * torch.tanh(update)
-        return torch.sigmoid(output) * torch.tanh(cell), cell
 
     def score(self, hidden: Tensor, which: int) -> Tensor:
         """onnxruntime multiplies by a one-column matrix ten times faster than by a vector."""

@@ -18,6 +18,11 @@ class BoundedEmbedding(nn.Embedding):
     def forward(self, ids: Tensor) -> Tensor:
         return torch.tanh(4 * super().forward(ids))
 
+    def or_sources(self, tokens: Tensor, sources: Tensor, writable: int) -> Tensor:
+        """A word is read as its embedding; a slot or a copied unknown word as the vector in `sources`."""
+        is_word = (tokens < writable).float()[..., None]
+        return is_word * self(tokens.clamp(max=writable - 1)) + (1 - is_word) * sources
+
 
 def gather_rows(values: Tensor, rows: Tensor) -> Tensor:
     """values [B, N, D] at rows [B, K], with -1 read as 0: [B, K, D]."""

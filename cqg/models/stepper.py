@@ -3,7 +3,7 @@
 import torch
 
 from cqg import _core
-from cqg.models.cog2q import CoG2Q
+from cqg.models.architectures import Network
 from cqg.models.decoder import Memory
 from cqg.runtime.features import END
 from cqg.runtime.search import SCORES, STATE, Ids, Weights
@@ -12,7 +12,7 @@ from cqg.runtime.search import SCORES, STATE, Ids, Weights
 class TorchModel:
     batch_size = 128
 
-    def __init__(self, model: CoG2Q) -> None:
+    def __init__(self, model: Network) -> None:
         self.model = model
         self.device = model.words.weight.device
 
@@ -21,7 +21,7 @@ class TorchModel:
         memory = self.model.encode(**{name: torch.from_numpy(array).to(self.device) for name, array in arrays.items()})
         while len((live := search.live())[0]):
             out = self.model.step(memory, *(torch.from_numpy(ids).to(self.device) for ids in live))
-            memory |= {name: out["next_" + name] for name in STATE}
+            memory |= {name: out["next_" + name] for name in STATE if name in memory}
             self.advance(search, out, torch.from_numpy(arrays["tokens"][live[0]]).to(self.device))
         return memory["mixture"].cpu().numpy() if "mixture" in memory else None
 

@@ -17,12 +17,14 @@ class Assets:
     use_inverse: bool
     sub_questions: int = 1
     search: dict[str, Any] = field(default_factory=dict)  # for _core.SearchOptions
+    style: bytes = b""  # of a model that has learned from the grammar: the style's weights, as gzipped JSON
 
     def to_dict(self) -> dict[str, Any]:
-        return asdict(self)
+        """All but the style."""
+        return {name: value for name, value in asdict(self).items() if name != "style"}
 
     @classmethod
-    def from_dict(cls, stored: dict[str, Any]) -> "Assets":
+    def from_dict(cls, stored: dict[str, Any], style: bytes) -> "Assets":
         parts: dict[str, Any] = {"vocabulary": Vocabulary(**stored["vocabulary"]), "schema": Schema(**stored["schema"])}
         parts["lexicon"] = stored["lexicon"] and Lexicon(**stored["lexicon"])
-        return cls(**stored | parts)
+        return cls(**stored | parts, style=style)

@@ -7,15 +7,15 @@ import numpy as np
 from cqg import _core
 from cqg.graph import QueryError, Relation, Shape, Slot
 from cqg.graph.shape import children_of
-from cqg.runtime.features import START
+from cqg.runtime.features import JOINT, START
 from cqg.runtime.generator import Generator
 from cqg.runtime.result import Result
-from cqg.runtime.search import STATE
+from cqg.runtime.search import LIVE
 from cqg.runtime.sessions import HostModel
 from cqg.runtime.writer import Request
 from cqg.wording.lexicon import Lexicon, content_words, label_words
 from cqg.wording.operators import directed, operator_words
-from cqg.wording.template import QUOTE, Tokens
+from cqg.wording.template import MARKS, Tokens
 
 
 @dataclass
@@ -40,7 +40,7 @@ def explain(generator: Generator, sparql: str) -> Explanation:
     shape, slots = generator.reader.read(sparql)
     relations, children = generator.reader.relations(shape), children_of(shape)
     lexicon = generator.writer.assets.lexicon or Lexicon()
-    shown = [at for at, token in enumerate(result.tokens) if token != QUOTE]
+    shown = [at for at, token in enumerate(result.tokens) if token not in MARKS]
     tokens = [result.tokens[at] for at in shown]
     attention = (
         _attention(generator, shape, result.tokens)[shown] if result.method == "model" else np.zeros((0, len(shape)))
@@ -82,23 +82,21 @@ def _describe(relation: Relation, slot: int, same_as: int, slots: list[Slot]) ->
 
 
 def _attention(generator: Generator, shape: Shape, tokens: Tokens) -> np.ndarray:
-    """Replays the question through the decoder: [tokens, rows]. Each step adds its attention to the coverage."""
+    """Replays the question through the decoder: [tokens, rows]."""
     model, featurizer = generator.writer.model, generator.writer.searcher.featurizer
     if not isinstance(model, HostModel):
         raise ValueError("an explanation needs device='cpu'")
     attempt = generator.writer.prepare(Request(shape, (), 1))
     assert attempt
-    tree = attempt.problem.tree
-    arrays = _core.Batch([tree], featurizer.vocabulary.writable).arrays()
+    tree, vocabulary = attempt.problem.tree, featurizer.vocabulary
+    arrays = _core.Batch([tree], vocabulary.writable).arrays()
     ids = featurizer.token_ids(tokens, shape, tree, arrays["tokens"][0].tolist(), len(shape), arrays["words"].shape[2])
-    memory, first = model.encode(arrays), np.zeros(1, np.int64)
-    coverages = [memory["coverage"][0]]
-    for token in [START, *ids[:-1]]:
-        feed = {name: memory[name] for name in model.step_inputs} | {
-            "owners": first,
-            "origins": first,
-            "tokens": first + token,
-        }
-        memory.update(zip(STATE, model.step.run(["next_" + name for name in STATE], feed)))
-        coverages.append(memory["coverage"][0])
-    return np.diff(coverages, axis=0)
+    memory, first, steps = model.encode(arrays), np.zeros(1, np.int64), []
+    for previous, token in zip((START, *ids), ids):
+        feed = {name: memory[name] for name in model.step_inputs} | dict(zip(LIVE, (first, first, first + previous)))
+        out = dict(zip((output.name for output in model.step.get_outputs()), model.step.run(None, feed)))
+        # A model with coverage adds each step's attention to it.
+        attention = out["attention"] if "attention" in out else out["next_coverage"] - memory["coverage"]
+        steps += [attention[0]] * (vocabulary.words[token].count(JOINT) + 1 if token < vocabulary.writable else 1)
+        memory |= {name: out["next_" + name] for name in model.state}
+    return np.array(steps)

@@ -1,8 +1,9 @@
 """A shape as the model's input: the relation features of the paper's Table 2, as ids."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
+from itertools import takewhile
 
 from cqg import _core
 from cqg.graph import Relation, Shape
@@ -10,7 +11,7 @@ from cqg.graph.shape import type_words
 from cqg.wording import english
 from cqg.wording.lexicon import RELATIONS_KEPT, label_words
 from cqg.wording.operators import directed, holds_time
-from cqg.wording.template import Tokens
+from cqg.wording.template import MARKS, Tokens
 
 SPECIAL_WORDS = ["<pad>", "<unk>", "<s>", "</s>"]  # as in csrc/pack.h
 PADDING, UNKNOWN, START, END = range(4)
@@ -20,6 +21,10 @@ FEATURES = ("role", "kind", "forward", "backward", "parent type", "node type", "
 NAME_WORDS = 5  # of each name
 NAME_FIELDS = 4  # parent type, predicate from parent to child, predicate from child to parent, node type
 LABEL_PARTS = ("label", "class", "inflected", "inverse", "node type", "parent type")
+JOINT = "\t"  # between the words of a piece, which the decoder writes in one step
+MAX_PIECE = 5  # words
+# A piece has at most one other word, so the rules can treat it as that word.
+GLUE = MARKS | english.word_set("the a is are was were has have did does do of in on at by to for from with as that and its")
 TAGS = 1 + len(LABEL_PARTS) * 8
 
 
@@ -33,6 +38,9 @@ class Vocabulary:
     def __post_init__(self) -> None:
         self.word_ids = {word: index for index, word in enumerate(self.words)}
         self.symbol_ids = {symbol: index for index, symbol in enumerate(self.symbols)}
+
+    def can_write(self, word: str) -> bool:
+        return self.word_ids.get(word, self.writable) < self.writable
 
     def with_inputs_of(self, other: "Vocabulary") -> "Vocabulary":
         words, symbols = (
@@ -72,7 +80,7 @@ def names_of(relation: Relation, use_inverse: bool) -> list[Sequence[str]]:
 
 
 class Featurizer:
-    """`copy` says what the decoder copies from: "labels", "sub_questions" or "nothing"."""
+    """`copy` says what the decoder copies from: "labels", "new_labels", "sub_questions" or "nothing"."""
 
     def __init__(self, vocabulary: Vocabulary, copy: str, use_inverse: bool) -> None:
         self.vocabulary = vocabulary
@@ -85,7 +93,7 @@ class Featurizer:
             [self._word(t, 1) if isinstance(t, str) else _core.Word("", START, 1) for t in q] for q in sub_questions
         ]
         rows = list(map(self._features, relations))
-        return _core.Tree([row[0] for row in shape], [row[4] for row in shape], rows, passages, self.copy == "labels")
+        return _core.Tree([row[0] for row in shape], [row[4] for row in shape], rows, passages, self.copy.endswith("labels"))
 
     def token_ids(
         self, tokens: Tokens, shape: Shape, tree: _core.Tree, written: list[int], rows: int, width: int
@@ -94,11 +102,21 @@ class Featurizer:
         ids: dict[str | int, int] = {row[4]: written[at] for at, row in enumerate(shape)}
         for index, passage in enumerate(tree.passages):
             ids.update(zip(passage, written[rows + index * width :]))
-        own = (self.vocabulary.word_ids.get(str(token), UNKNOWN) for token in tokens)
-        return [ids.get(token, id_ if id_ < self.vocabulary.writable else UNKNOWN) for token, id_ in zip(tokens, own)]
+        known, writable = self.vocabulary.word_ids, self.vocabulary.writable
+        found: list[int] = []
+        at = 0
+        while at < len(tokens):
+            words = list(takewhile(lambda token: token not in ids or token in GLUE, tokens[at : at + MAX_PIECE]))
+            while len(words) > 1 and JOINT.join(words) not in known:  # type: ignore[arg-type]
+                words.pop()
+            id_ = known.get(JOINT.join(words), UNKNOWN)  # type: ignore[arg-type]
+            found.append(id_ if len(words) > 1 else ids.get(tokens[at], id_ if id_ < writable else UNKNOWN))
+            at += max(len(words), 1)
+        return found
 
     def _word(self, word: str, tag: int) -> _core.Word:
-        return _core.Word(word, self.vocabulary.word_ids.get(word, UNKNOWN), tag)
+        is_hidden = self.copy == "new_labels" and word not in GLUE  # so that any label is copied as well as any other
+        return _core.Word(word, UNKNOWN if is_hidden else self.vocabulary.word_ids.get(word, UNKNOWN), tag)
 
     def _tagged(self, words: Sequence[str], part: str) -> list[_core.Word]:
         """A tag gives the part and the place in it, so that even unknown words can be copied in order."""
@@ -107,6 +125,8 @@ class Featurizer:
 
     def _make_features(self, relation: Relation) -> _core.Features:
         ids = [self.vocabulary.symbol_ids.get(symbol, UNKNOWN) for symbol in symbols_of(relation, self.use_inverse)]
+        if self.copy == "new_labels":
+            return _core.Features(ids, [], *self._new_label(relation, ids))
         parent, forward, backward, node = fields = names_of(relation, self.use_inverse)
         names = [
             id_
@@ -121,6 +141,16 @@ class Featurizer:
             related += self._tagged(node, "node type")
         own = self._tagged(label, "class" if relation.words else "label")
         return _core.Features(ids, names, own, related + self._tagged(parent, "parent type"))
+
+    def _new_label(self, relation: Relation, ids: list[int]) -> tuple[list[_core.Word], list[_core.Word]]:
+        """A label and its other inflection, unless the model knows the relation and can write its words."""
+        label, vocabulary = label_words(relation), self.vocabulary
+        symbol = ids[FEATURES.index("node type" if relation.words else "backward" if relation.inverted else "forward")]
+        if not label or (symbol != UNKNOWN and all(map(vocabulary.can_write, label))):
+            return [], []
+        if not relation.words and english.analyze(relation.labels[0])[0] == "noun":
+            relation = replace(relation, labels=(" ".join(label := english.inflect(label, False)),))
+        return self._tagged(label, "class" if relation.words else "label"), self._tagged(inflections(relation), "inflected")
 
 
 def inflections(relation: Relation) -> list[str]:

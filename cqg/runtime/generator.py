@@ -42,7 +42,7 @@ def _collector_paused() -> Iterator[None]:
 
 
 class Generator:
-    """Writes questions for SPARQL queries. docs/python.md describes each option."""
+    """Writes questions for SPARQL queries. docs/usage.md describes each option."""
 
     def __init__(
         self,
@@ -59,14 +59,14 @@ class Generator:
             raise ValueError("`cache` cannot be negative" if cache < 0 else "`threads` must be at least 1")
         opened = Bundle.open(bundle)
         self._assets = assets = opened.assets
-        if schema is not None:
-            assets.schema = assets.schema.extended(schema if isinstance(schema, Schema) else Schema.load(schema))
+        own = Schema.load(schema) if isinstance(schema, str | os.PathLike) else schema
+        assets.schema = assets.schema.extended(own) if own else assets.schema
         names = read_names(names) if isinstance(names, str | os.PathLike) else names
         self.reader = ShapeReader(assets.schema, names, min(cache, MAX_PARSES_KEPT))
         model = load_model(opened.folder, device)
         self.device = model.device
         self.threads = threads or min(os.cpu_count() or 1, MAX_DEFAULT_THREADS)
-        self.writer = Writer(assets, model, self.reader)
+        self.writer = Writer(assets, model, self.reader, own_phrases=own.phrases if own else ())
         self.cache_hits = 0
         self._capacity = cache
         self._cache: OrderedDict[tuple[Shape, tuple[Tokens, ...], int], Wording] = OrderedDict()

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from cqg import _core
 from cqg.graph import Relation, Shape
 from cqg.runtime.assets import Assets
-from cqg.runtime.features import Featurizer
+from cqg.runtime.features import GLUE, JOINT, Featurizer
 from cqg.wording.lexicon import RELATIONS_KEPT, Words
 from cqg.wording.template import Tokens
 
@@ -48,16 +48,17 @@ class Searcher:
     def __init__(self, assets: Assets) -> None:
         self.assets = assets
         self.featurizer = Featurizer(assets.vocabulary, assets.copy, assets.use_inverse)
-        self._spellings = _core.Spellings(assets.vocabulary.words)
+        spellings = [word.split(JOINT) for word in assets.vocabulary.words[: assets.vocabulary.writable]]
+        self._spellings = _core.Spellings(spellings)
+        self._ids: dict[str, list[int]] = {}  # of all that says a word
+        for id_, words in enumerate(spellings):
+            for word in [word for word in words if word not in GLUE] or words:
+                self._ids.setdefault(word, []).append(id_)
         self._word_set = lru_cache(RELATIONS_KEPT)(self._make_word_set)
 
     def _make_word_set(self, words: Words) -> _core.WordSet:
-        vocabulary = self.assets.vocabulary
-        ids = {word: vocabulary.word_ids.get(word, vocabulary.writable) for word in words}
-        return _core.WordSet(
-            [i for i in ids.values() if i < vocabulary.writable],
-            [w for w, i in ids.items() if i >= vocabulary.writable],
-        )
+        copied = [word for word in words if self.assets.copy == "new_labels" or word not in self._ids]
+        return _core.WordSet([id_ for word in words for id_ in self._ids.get(word, ())], copied)
 
     def problem(self, shape: Shape, relations: list[Relation], sub_questions: Sequence[Tokens] = ()) -> Problem:
         tree = self.featurizer.tree(shape, relations, sub_questions)

@@ -17,7 +17,6 @@ from cqg.runtime.search import LIVE, SCORES, STATE, Ids, Weights  # noqa: E402
 log = logging.getLogger(__name__)
 DEVICES = ("auto", "cpu", "cuda")
 PROVIDERS = {"cpu": "CPUExecutionProvider", "cuda": "CUDAExecutionProvider"}
-NEXT_STATE = ["next_" + name for name in STATE]
 
 
 def open_session(graph: Path | bytes, device: str = "cpu") -> onnxruntime.InferenceSession:
@@ -39,6 +38,8 @@ class _Sessions:
         self.encoder_inputs = [argument.name for argument in self.encoder.get_inputs()]
         self.memory_names = [argument.name for argument in self.encoder.get_outputs()]
         self.step_inputs = [argument.name for argument in self.step.get_inputs() if argument.name not in LIVE]
+        self.state = [name for name in STATE if name in self.step_inputs]
+        self.next_state = ["next_" + name for name in self.state]
 
 
 class HostModel(_Sessions):
@@ -53,11 +54,11 @@ class HostModel(_Sessions):
 
     def decode(self, arrays: dict[str, Ids], search: _core.BeamSearch) -> Weights | None:
         memory = self.encode(arrays)
-        feed, outputs = {name: memory[name] for name in self.step_inputs}, [*SCORES, *NEXT_STATE]
+        feed, outputs = {name: memory[name] for name in self.step_inputs}, [*SCORES, *self.next_state]
         while len((live := search.live())[0]):
             feed.update(zip(LIVE, live))
             words, weights, sources, *state = self.step.run(outputs, feed)
-            feed.update(zip(STATE, state))
+            feed.update(zip(self.state, state))
             search.advance(words, weights, sources)
         return memory.get("mixture")
 
@@ -82,11 +83,11 @@ class DeviceModel(_Sessions):
                 binding.bind_ortvalue_input(name, memory[name])
             for name, ids in zip(LIVE, live):
                 binding.bind_cpu_input(name, ids)
-            for name in ("top_tokens", "top_probabilities", *NEXT_STATE):
-                binding.bind_output(name, self.device if name in NEXT_STATE else "cpu")
+            for name in ("top_tokens", "top_probabilities", *self.next_state):
+                binding.bind_output(name, self.device if name in self.next_state else "cpu")
             self.step.run_with_iobinding(binding)
             tokens, probabilities, *state = binding.get_outputs()
-            memory.update(zip(STATE, state))
+            memory.update(zip(self.state, state))
             search.advance_top(tokens.numpy(), probabilities.numpy())
         return memory["mixture"].numpy() if "mixture" in memory else None
 

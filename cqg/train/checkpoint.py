@@ -9,19 +9,19 @@ from typing import Any
 import orjson
 import torch
 
-from cqg.models.cog2q import CoG2Q
+from cqg.models.architectures import Network, build_network
 from cqg.models.config import ModelConfig
 from cqg.records.writing import replacing
 from cqg.runtime.assets import Assets
 from cqg.runtime.features import Vocabulary
 
-CHECKPOINT_VERSION = 1
+CHECKPOINT_VERSION = 2  # the first had no style
 BEST, LAST = "best.pt", "last.pt"
 
 
 @dataclass
 class Checkpoint:
-    model: CoG2Q
+    model: Network
     assets: Assets
     progress: dict[str, Any]  # what a resumed run needs: the configuration, the epoch, the optimizer
 
@@ -30,20 +30,20 @@ class Checkpoint:
             "version": CHECKPOINT_VERSION,
             "model": asdict(self.model.config),
             "assets": orjson.dumps(self.assets.to_dict()).decode(),
+            "style": self.assets.style.hex(),
             "weights": self.model.state_dict(),
             "progress": self.progress,
         }
         with replacing(path) as partial:
             torch.save(stored, partial)
 
-    def copy_into(self, model: CoG2Q, vocabulary: Vocabulary) -> None:
+    def copy_into(self, model: Network, vocabulary: Vocabulary) -> None:
         """Starts a model from this one. It may have more parts, and more words and symbols."""
         weights, fresh, own = self.model.state_dict(), model.state_dict(), self.assets.vocabulary
-        tables = {
-            "words.weight": (vocabulary.words, own.word_ids),
-            "decoder.bias": (vocabulary.words[: vocabulary.writable], own.word_ids),
-            "relations.symbols.weight": (vocabulary.symbols, own.symbol_ids),
-        }
+        written, symbols = (vocabulary.words[: vocabulary.writable], own.word_ids), (vocabulary.symbols, own.symbol_ids)
+        tables = {"words.weight": (vocabulary.words, own.word_ids)}
+        tables |= {name: written for name in ("decoder.bias", "output.weight", "output.bias") if name in weights}
+        tables |= {name: symbols for name in ("relations.symbols.weight", "symbols.weight") if name in weights}
         try:
             for name, (entries, ids) in tables.items():
                 rows = [
@@ -65,9 +65,9 @@ class Checkpoint:
         except (pickle.UnpicklingError, RuntimeError, EOFError, KeyError, IndexError):
             raise ValueError(f"{path} is not a cqg checkpoint") from None
         version = stored.get("version") if isinstance(stored, dict) else None
-        if version != CHECKPOINT_VERSION:
-            raise ValueError(f"{path} has checkpoint format {version}, and this release reads {CHECKPOINT_VERSION}")
-        assets = Assets.from_dict(orjson.loads(stored["assets"]))
-        model = CoG2Q(ModelConfig(**stored["model"]), assets.vocabulary)
+        if version not in range(1, CHECKPOINT_VERSION + 1):
+            raise ValueError(f"{path} has checkpoint format {version}, and this release reads up to {CHECKPOINT_VERSION}")
+        assets = Assets.from_dict(orjson.loads(stored["assets"]), bytes.fromhex(stored.get("style", "")))
+        model = build_network(ModelConfig(**stored["model"]), assets.vocabulary)
         model.load_state_dict(stored["weights"])
         return cls(model.eval(), assets, stored["progress"])

@@ -18,6 +18,8 @@ class TrainConfig:
     patience: int = 8  # epochs without a better dev BLEU before training stops; 0 keeps the last epoch instead
     batch_size: int = 64
     learning_rate: float = 3e-3  # the peak of one cycle
+    muon_rate: float = 0.0  # if set, the inner matrices learn by Muon at this peak: it takes far fewer steps
+    bfloat16: bool = False  # for the products in training: faster on processors that have it, slower on others
     weight_decay: float = 0.05
     coverage: float = 0.1  # the weight of the coverage loss
     distil_epochs: int = 0  # more epochs, on the consensus of the trained model's own wordings

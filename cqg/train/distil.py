@@ -16,7 +16,7 @@ from cqg.data.corpus import LOOSE_ROOT, Corpus
 from cqg.data.pairs import Pair, group_by_shape
 from cqg.graph import Shape, ShapeReader
 from cqg.graph.shape import ROOT
-from cqg.models.cog2q import CoG2Q
+from cqg.models.architectures import Network
 from cqg.models.stepper import Sampling, TorchModel
 from cqg.runtime.assets import Assets
 from cqg.runtime.search import Problem
@@ -33,7 +33,7 @@ MAX_COPIES = 5  # of one shape's wording
 NGRAM_GAINS = (0.38, 0.64, 0.92, 1.3)  # what a matching n-gram is worth against a word of length: BLEU, made linear
 
 
-def distilled(corpus: Corpus, teacher: CoG2Q, assets: Assets, source: str) -> list[Pair]:
+def distilled(corpus: Corpus, teacher: Network, assets: Assets, source: str) -> list[Pair]:
     """Replaces the questions of `source` by the teacher's, each chosen to agree most with what people would write."""
     real = corpus.train[: corpus.real]
     groups = group_by_shape([p._replace(shape=(ROOT, *p.shape[1:])) for p in real if p.example.source == source])
@@ -56,7 +56,7 @@ def distilled(corpus: Corpus, teacher: CoG2Q, assets: Assets, source: str) -> li
     return pairs + random.Random(0).sample(others, min(len(others), len(pairs) * 2 // 3))
 
 
-def _samples(writer: Writer, teacher: CoG2Q, shapes: list[Shape]) -> Iterator[list[Tokens]]:
+def _samples(writer: Writer, teacher: Network, shapes: list[Shape]) -> Iterator[list[Tokens]]:
     """What other people might write for each shape, faults and all."""
     torch.manual_seed(0)
     marked = [(root, *shape[1:]) for shape in shapes for root in (ROOT, LOOSE_ROOT)]

@@ -12,20 +12,21 @@ from torch.utils.tensorboard import SummaryWriter
 from tqdm import tqdm
 
 from cqg.data.corpus import Corpus, build_corpus
+from cqg.data.grammar_corpus import build_grammar_corpus
 from cqg.data.pairs import group_by_shape
 from cqg.data.paper import build_paper_corpus
 from cqg.evaluate.metrics import bleu
 from cqg.evaluate.templates import decode, references_of
 from cqg.export.bundle import read_back
-from cqg.models.cog2q import CoG2Q
+from cqg.models.architectures import Network, build_network
 from cqg.runtime.bundle import DEFAULT_BUNDLE, MANIFEST
 from cqg.train.batches import Batcher
 from cqg.train.checkpoint import BEST, LAST, Checkpoint
 from cqg.train.config import Config, make_config
 from cqg.train.distil import distilled
+from cqg.train.optimizers import Optimizers
 
 log = logging.getLogger(__name__)
-WARM_UP = 0.08  # of all steps
 
 
 def train(settings: dict[str, dict[str, Any]], data: Path, output: Path, device: str = "cpu") -> Checkpoint:
@@ -53,7 +54,7 @@ def _train(
             }
         )
     last = Checkpoint.load(output / LAST) if (output / LAST).exists() else None
-    if last and last.progress["config"] != asdict(config):
+    if last and make_config(last.progress["config"]) != config:
         raise ValueError(f"{output} holds a run with another configuration: choose another --output")
     if last and last.progress["finished"]:
         log.info("the run in %s has finished", output)
@@ -71,7 +72,7 @@ def _train(
     if last and last.assets.vocabulary != assets.vocabulary:
         raise ValueError(f"the data has changed since the run in {output} began: choose another --output")
     torch.manual_seed(config.train.seed)
-    model = last.model if last else CoG2Q(config.model, assets.vocabulary)
+    model = last.model if last else build_network(config.model, assets.vocabulary)
     if start and not last:
         start.copy_into(model, assets.vocabulary)
     _Run(config, replace(corpus, assets=assets), model.to(device), output).run(last.progress if last else None)
@@ -88,22 +89,22 @@ def _starting_point(init: str) -> Checkpoint | None:
 def _corpus(config: Config, data: Path, start: Checkpoint | None) -> Corpus:
     if config.data.protocol == "paper":
         return build_paper_corpus(config.data, data)
-    return build_corpus(config.data, data, start.assets if start else None, config.model.copy, config.model.inverse)
+    if config.data.protocol == "grammar":
+        return build_grammar_corpus(config.data, data)
+    return build_corpus(config.data, data, start.assets if start else None, config.model.inverse)
 
 
 class _Run:
-    def __init__(self, config: Config, corpus: Corpus, model: CoG2Q, output: Path) -> None:
+    def __init__(self, config: Config, corpus: Corpus, model: Network, output: Path) -> None:
         self.config, self.corpus, self.model, self.output = config, corpus, model, output
         self.batcher = Batcher(corpus, config.data.sub_questions == "real")
         self.device = model.words.weight.device
-        self.optimizer = torch.optim.AdamW(
-            model.parameters(), weight_decay=config.train.weight_decay, betas=(0.9, 0.98), fused=True
-        )
+        self.optimizers = Optimizers(model, config.train)
 
     def run(self, progress: dict[str, Any] | None) -> None:
         settings = self.config.train
         if progress:
-            self.optimizer.load_state_dict(progress["optimizer"])
+            self.optimizers.load(progress)
             log.info("going on after epoch %d", progress["epoch"])
         progress = progress or {
             "config": asdict(self.config),
@@ -125,7 +126,7 @@ class _Run:
                 progress["finished"] = epoch >= settings.epochs or epoch - progress["best_epoch"] >= max(
                     settings.patience, 1
                 )
-                progress["optimizer"] = self.optimizer.state_dict()
+                progress |= self.optimizers.state()
                 Checkpoint(self.model, self.corpus.assets, progress).save(self.output / LAST)
 
     def train_epoch(self, epoch: int) -> float:
@@ -140,16 +141,11 @@ class _Run:
         for step, (batch, targets) in enumerate(
             bar := tqdm(batches, f"epoch {epoch}", steps, leave=False, disable=None), 1
         ):
-            done = (epoch - 1 + step / steps) / settings.epochs
-            self.optimizer.param_groups[0]["lr"] = settings.learning_rate * min(
-                done / WARM_UP, (1.005 - done) / (1 - WARM_UP)
-            )
-            likelihood, coverage = self.loss(batch, targets)
+            with torch.autocast(self.device.type, torch.bfloat16, enabled=settings.bfloat16):
+                likelihood, coverage = self.loss(batch, targets)
             # Divided by sentences, not tokens: batches are sorted by length, and short ones must not count for more.
             ((likelihood + settings.coverage * coverage) / (15 * settings.batch_size)).backward()
-            torch.nn.utils.clip_grad_norm_(self.model.parameters(), 2.0)
-            self.optimizer.step()
-            self.optimizer.zero_grad()
+            self.optimizers.step(done=(epoch - 1 + step / steps) / settings.epochs)
             total, count = total + likelihood.item(), count + targets.count_nonzero().item()
             bar.set_postfix(loss=f"{total / count:.3f}", refresh=False)
         return total / count

@@ -35,7 +35,9 @@ _STARTED, _ENDED = word_set("start started starting began begin"), word_set("end
 OPPOSITES = {"birth": _DIED, "death": _BORN, "start": _ENDED, "end": _STARTED}  # by a label's word
 # With one of these a label names another relation than without it: "official language", "casting director".
 QUALIFIERS = word_set("official formerly former casting executive assistant deputy vice")
-PARTICIPLES = word_set("born known written made held sold built shown spoken taught given won found led wrote set run")
+PARTICIPLES = word_set(
+    "born known written made held sold built shown spoken taught given won found led wrote set run shot fought hit"
+)
 # Without a list, "contains" cannot be told from "languages".
 VERBS = word_set(
     "contains knows owns manages employs follows replaces includes uses produces supplies likes teaches sells makes "
@@ -78,19 +80,19 @@ def analyze(label: str) -> tuple[LabelForm, tuple[str, ...]]:
         words = rest[1:] if len(rest) > 1 and rest[0] in ARTICLES else rest
         return "state" if words[-1] in PREPOSITIONS or words[0].endswith("ed") else "noun", tuple(words)
     if rest and first in ("has", "have"):
-        is_perfect = _is_participle(rest[0]) and (len(rest) == 1 or rest[-1] in PREPOSITIONS)
+        is_perfect = is_participle(rest[0]) and (len(rest) == 1 or rest[-1] in PREPOSITIONS)
         return ("verb", tuple(words)) if is_perfect or rest[-1] in PREPOSITIONS else ("noun", tuple(rest))
-    if len(rest) > 2 and _is_participle(first) and rest[0] in PREPOSITIONS and rest[1] in ARTICLES:
+    if len(rest) > 2 and is_participle(first) and rest[0] in PREPOSITIONS and rest[1] in ARTICLES:
         return "state", (first, rest[0])  # "located in the administrative territorial entity"
     if rest and words[-1] in PREPOSITIONS:
         is_present = (
-            first.endswith("s") and not first.endswith("ss") and rest[0] != "of" and not _is_participle(rest[0])
+            first.endswith("s") and not first.endswith("ss") and rest[0] != "of" and not is_participle(rest[0])
         )
         is_active = first in ("died", "worked", "studied", "lived", "played", "starred", "appeared", "participated")
         return "verb" if is_present or (is_active and rest[-1] != "by") else "state", tuple(words)
-    if first in VERBS or (not rest and _is_participle(first) and not TIME_LABEL.search(first)):
+    if first in VERBS or (not rest and is_participle(first) and not TIME_LABEL.search(first)):
         return "verb", tuple(words)
-    if not rest and _is_participle(first):
+    if not rest and is_participle(first):
         return "noun", (first, "date") if first != "born" else ("birth", "date")
     if not rest and first in ("from", "to"):
         return "noun", ("start" if first == "from" else "end", "date")
@@ -100,11 +102,11 @@ def analyze(label: str) -> tuple[LabelForm, tuple[str, ...]]:
 def is_credit(words: tuple[str, ...]) -> bool:
     """A film has "music by" someone, but is "directed by" them."""
     return (
-        len(words) > 1 and words[-1] == "by" and not any(_is_participle(word) or word.endswith("en") for word in words)
+        len(words) > 1 and words[-1] == "by" and not any(is_participle(word) or word.endswith("en") for word in words)
     )
 
 
-def _is_participle(word: str) -> bool:
+def is_participle(word: str) -> bool:
     return word in PARTICIPLES or (word.endswith("ed") and not word.endswith("eed") and len(word) > 3)
 
 
@@ -121,6 +123,10 @@ def singular(word: str) -> str:
     return word[:-1] if re.search(r"..[^sui]s$", word) and not word.endswith(("ics", "ias")) else word
 
 
+def is_plural(word: object) -> bool:
+    return isinstance(word, str) and word not in FUNCTION_WORDS and singular(word) != word
+
+
 def plural(word: str) -> str:
     if word in IRREGULAR_PLURALS:
         return IRREGULAR_PLURALS[word]
@@ -131,13 +137,17 @@ def plural(word: str) -> str:
     return word + ("es" if word.endswith(("s", "x", "ch", "sh")) else "s")
 
 
+def third_person(verb: str) -> str:
+    return {"have": "has", "go": "goes", "do": "does"}.get(verb) or plural(verb)
+
+
 def head(noun: tuple[str, ...]) -> int:
     """Where a noun phrase inflects: "places of birth", "languages spoken", "film directors"."""
     for index, word in enumerate(noun[1:]):
         if (
             word in PREPOSITIONS
             or word == "("
-            or (_is_participle(word) and (index + 2 == len(noun) or singular(noun[index]) != noun[index]))
+            or (is_participle(word) and (index + 2 == len(noun) or singular(noun[index]) != noun[index]))
         ):
             return index
     return len(noun) - 1
@@ -150,7 +160,8 @@ def inflect(noun: tuple[str, ...], many: bool) -> tuple[str, ...]:
 
 
 def article(word: str) -> str:
-    return "an" if re.match(r"(?!uni|us[ae]?\b|use|eu|one\b)[aeiou]|hono|hour", word) else "a"
+    is_spelled_out = re.match(r"[FHLMNRSX][A-Z]{1,3}\b|8|1[18]\b", word)
+    return "an" if is_spelled_out or re.match(r"(?i)(?!uni|u[ks][ae]?\b|use|eu|one\b)[aeiou]|hono|hour", word) else "a"
 
 
 @lru_cache(1 << 16)

@@ -10,12 +10,12 @@ from cqg.graph.shape import type_words
 from cqg.wording import english
 from cqg.wording.english import FUNCTION_WORDS, WH_WORDS
 from cqg.wording.operators import RESERVED, YES_OR_NO, holds_time, operator_words
-from cqg.wording.template import QUOTE
+from cqg.wording.template import MARKS
 
 Words = frozenset[str]
 SUPERLATIVES = ("max", "min")
 RELATIONS_KEPT = 1 << 16
-GENERAL = FUNCTION_WORDS | {QUOTE}  # may stand in any question
+GENERAL = FUNCTION_WORDS | MARKS  # may stand in any question
 
 
 class Requirement(NamedTuple):
@@ -43,6 +43,10 @@ def entry_key(relation: Relation) -> str:
     if relation.inverted and relation.inverse:
         return f"{relation.inverse} {relation.inverse_label.lower()}"
     return f"{'^' * relation.inverted}{relation.predicate} {relation.labels[0].lower()}"
+
+
+def phrased_key(relation: Relation, has_children: bool) -> str:
+    return entry_key(relation) + " >" * has_children
 
 
 def is_measure(relation: Relation) -> bool:
@@ -81,9 +85,11 @@ class Lexicon:
     implicit: list[str] = field(default_factory=list)  # relations that a preposition or a compound says
     related: dict[str, list[str]] = field(default_factory=dict)  # by entry key or type: words that go with it
     familiar: list[str] = field(default_factory=list)  # relations in their places: see familiarity.py
+    phrased: dict[str, list[str]] = field(default_factory=dict)  # as `cues`, but from the phrasebook, and so complete
 
     def __post_init__(self) -> None:
         self.is_familiar = frozenset(self.familiar).__contains__
+        self._general = GENERAL.union(self.related.get("", ()))
         self._implicit = frozenset(self.implicit)
         self._by_stem: dict[str, list[str]] = {}
         for word in self.words:
@@ -96,17 +102,19 @@ class Lexicon:
             return old | {key: sorted({*old.get(key, ()), *words}) for key, words in new.items()}
 
         implicit, familiar = sorted({*self.implicit, *other.implicit}), sorted({*self.familiar, *other.familiar})
-        return Lexicon(
-            other.words, merged(self.cues, other.cues), implicit, merged(self.related, other.related), familiar
-        )
+        cues, related = merged(self.cues, other.cues), merged(self.related, other.related)
+        return Lexicon(other.words, cues, implicit, related, familiar, self.phrased | other.phrased)
 
     def knows(self, relation: Relation) -> bool:
-        return entry_key(relation) in self.cues
+        return entry_key(relation) in self.cues or self.has_phrases(relation)
+
+    def has_phrases(self, relation: Relation) -> bool:
+        return bool(self.phrased) and any(phrased_key(relation, own) in self.phrased for own in (False, True))
 
     def rules(self, shape: Shape, relations: list[Relation]) -> Rules:
         opening = relations[1].operator
         required = [] if opening == "count" else [Requirement(0, YES_OR_NO if opening == "ask" else WH_WORDS)]
-        allowed = [GENERAL]
+        allowed = [self._general]
         below = {row[0]: row[1] for row in shape}
         for row in range(1, len(shape)):
             relation, parent = relations[row], shape[row][0]
@@ -142,7 +150,8 @@ class Lexicon:
         content = content_words(labels)
         # "Film" does not say "film cinematography", unless the label has nothing else.
         telling = [word for word in content if relation.words or english.singular(word) not in types] or content
-        return {form for word in telling for form in self.forms(word)} | set(self.cues.get(entry_key(relation), ()))
+        phrased = [word for own in (False, True) for word in self.phrased.get(phrased_key(relation, own), ())]
+        return {form for word in telling for form in self.forms(word)}.union(self.cues.get(entry_key(relation), ()), phrased)
 
     def _row_rules(self, relation: Relation, parent: Relation, is_ranked: bool, has_children: bool) -> _RowRules:
         key, operator = entry_key(relation), operator_words(relation, parent)
@@ -150,14 +159,18 @@ class Lexicon:
             return _RowRules(
                 (frozenset(operator),) if operator else (), frozenset(operator) | ({"and"} if operator else {"during"})
             )
+        related = [
+            word for name in (key, relation.parent_type, relation.node_type) if name for word in self.related.get(name, ())
+        ]
+        if key not in self.cues and self.has_phrases(relation):
+            telling = self.phrased.get(phrased_key(relation, has_children))
+            gendered = english.GENDERED.get(relation.words.lower(), frozenset())
+            return _RowRules((frozenset(telling or gendered),) * bool(telling or gendered), frozenset(related))
         cues = self.own_cues(relation)
         nouns = [
             *label_words(relation),
             *type_words(relation.parent_type).split(),
             *type_words(relation.node_type).split(),
-        ]
-        related = [
-            word for name in (key, relation.parent_type, relation.node_type) for word in self.related.get(name, ())
         ]
         # People do write "died" for a date of birth, often enough for it to look like a cue.
         label = label_words(relation)

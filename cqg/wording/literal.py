@@ -1,64 +1,63 @@
-"""The last resort: a plain wording, built from the labels, that says every row of a shape."""
+"""The grammar's questions. With its first choices they are the literal wording, which says every row of a shape."""
 
 from dataclasses import replace
 
 from cqg.graph import Relation, Shape
-from cqg.graph.query_graph import AGGREGATES, FUNCTIONS, ORDERINGS
-from cqg.wording import english
-from cqg.wording.clause import Clause, coordinated, joined
-from cqg.wording.naming import DERIVED, Naming, Noun
-from cqg.wording.operators import directed, holds_time, operator_words
-from cqg.wording.template import Tokens
-
-TEXT_VERBS = {
-    "contains": ("contains",),
-    "starts": ("starts", "with"),
-    "ends": ("ends", "with"),
-    "matches": ("matches", "the", "pattern"),
-}
-SUFFIXES = {
-    "if any": ("(", "if", "any", ")"),
-    "+": ("directly", "or", "indirectly"),
-    "*": ("in", "any", "number", "of", "steps"),
-}
-EXTREMES = ("largest", "smallest", "latest", "earliest")
+from cqg.wording.clause import BE, Clause, joined
+from cqg.wording.description import SUFFIXES, Description, inflected
+from cqg.wording.english import ARTICLES, PREPOSITIONS
+from cqg.wording.naming import PERSON, Chooser
+from cqg.wording.phrasebook import IDIOM, OPEN_IDIOM, PREMODIFIER, STATEMENT, Phrasebook
+from cqg.wording.template import MARKS, Tokens
 
 
-def literal_wording(shape: Shape, relations: list[Relation]) -> Tokens:
-    return _Writer(shape, relations).question()
+def literal_wording(shape: Shape, relations: list[Relation], phrasebook: Phrasebook) -> Tokens:
+    return Grammar(shape, relations, phrasebook).question()
 
 
-class _Writer(Naming):
-    def question(self) -> Tokens:
+class Grammar(Description):
+    def question(self, chooser: Chooser | None = None) -> Tokens:
+        self.chooser = chooser
+        tokens = self.whole_question()
+        for row in sorted(self.repeated):
+            tokens = self.said_once(tokens, row)
+        return tokens
+
+    def said_once(self, tokens: Tokens, row: int) -> Tokens:
+        """A name that comes again is "the same" one, where no other name could be meant."""
+        slot, noun = self.shape[row][4], PERSON if self.is_person(row) else next(iter(self.nouns(row)), ())
+        places = [at for at, token in enumerate(tokens) if token == slot]
+        others = [at for at, other in enumerate(self.shape) if other[3] == "entity" and other[4] != slot]
+        if not noun or len(places) != 2 or any(noun in self.nouns(other) for other in others):
+            return tokens
+        start = places[1] - (tokens[places[1] - 1] in MARKS | ARTICLES)
+        return *tokens[:start], "the", "same", *noun, *tokens[places[1] + 1 :]
+
+    def whole_question(self) -> Tokens:
         if asked := self.having(0, "ask"):
             return self.yes_or_no(asked)
         (only, *others) = self.children[0]
-        if not others and self.relations[only].operator == "count" and self.relations[only].inverted:
-            main = self.wh_question(only, many=True)
-        else:
-            main = self.wh_question(0, many=False)
+        is_count = not others and self.relations[only].operator == "count" and self.relations[only].inverted
+        main = self.wh_question(only if is_count else 0)
+        if excluded := self.exclusions(only if is_count else 0):
+            main = "other than", *joined(list(map(self.phrase, excluded))), ",", *main
         for row in self.having(0, "limit"):
             main += (",", "giving", "at most", *self.phrase(row))
         for row in (self.shape[r][0] for r, relation in enumerate(self.relations) if relation.operator == "also"):
-            suffix = SUFFIXES.get(self.relations[row].operator, ())
             if self.relations[row].operator == "count":
-                main += (
-                    ",",
-                    "and",
-                    "how many",
-                    *english.inflect(self.mention(self.shape[row][0]), True),
-                    "for",
-                    "each",
-                )
+                main += (",", "and", "how many", *inflected(self.mention(self.shape[row][0]), True), "for", "each")
             else:
-                main += (",", "and", "what", "is", *self.reference(row), *suffix)
+                main += (",", "and", "what", "is", *self.reference(row), *SUFFIXES.get(self.relations[row].operator, ()))
         return main
 
     def yes_or_no(self, rows: list[int]) -> Tokens:
         if len(rows) == 1 and not self.relations[rows[0]].kind:
             return "is", "there", *self.phrase(rows[0])
-        if len(rows) == 1 and len(clauses := self.clauses(rows[0])) == 1 and not clauses[0].subject:
-            return clauses[0].inverted(self.name(rows[0]))
+        if len(rows) == 1 and len(clauses := self.clauses(rows[0])) == 1:
+            (clause,), name = clauses, self.full_name(rows[0])
+            if not clause.subject:
+                return clause.inverted(name)
+            return *clause.inverted(clause.subject, clause.has_plural_subject), *name, *clause.tail
         facts = [
             (*self.name(row), *self.predicates(self.clauses(row)))
             if self.relations[row].kind
@@ -67,286 +66,186 @@ class _Writer(Naming):
         ]
         return "is", "it", "true", "that", *joined(facts)
 
-    def wh_question(self, row: int, many: bool) -> Tokens:
-        noun, clauses = self.noun(row), self.clauses(row)
-        is_person = noun == ("person",) or (
-            not self.classes(row) and any(self.relations[c].is_from_person for c in self.children[row])
-        )
-        ranking = [clause for clause in clauses if not clause.is_open and not set(clause.rest).isdisjoint(EXTREMES)]
-        if (
-            ranking
-            and len(clauses) > 1
-            and not many
-            and self.relations[row].operator == "root"
-            and any(c.is_open for c in clauses)
-        ):
-            others = [clause for clause in clauses if clause is not ranking[0]]
-            among = english.inflect(("person",) if is_person else noun or ("thing",), True)
-            return (
-                "among",
-                "the",
-                *among,
-                *self.relatives(others, True),
-                ",",
-                "who" if is_person else "which",
-                *ranking[0].predicate(),
-            )
-        if not many and len(clauses) == 2 and all(clause.noun for clause in clauses) and not self.classes(row):
-            first, second = sorted(clauses, key=lambda clause: (clause.is_open, len(clause.rest)))
-            return (
-                "who" if is_person else "what",
-                "is",
-                "both",
-                *first.rest,
-                *(",",) * first.is_open,
-                "and",
-                *second.rest,
-            )
-        if not many and self.having(row, "one of") and len(clauses) > 1 and not self.classes(row):
-            return "which", "of", *self.values(row), *self.predicates(clauses[:-1])
-        if not clauses and self.classes(row) and not many:
-            return "which", *english.inflect(noun, True), "are", "there"
-        if not many and (self.owned(row, clauses) or self.difference(row) or not clauses):
-            return "who" if is_person else "what", "is", *self.phrase(row)
-        if (
-            many
-            and len(clauses) == 1
-            and clauses[0].noun
-            and self.children[row]
-            and not self.classes(row)
-            and not self.relations[self.children[row][0]].is_mediator
-        ):
-            return "how many", *english.inflect(clauses[0].noun, True), "does", *clauses[0].owner, "have"
-        if many:
-            opening: Tokens = ("how many", *english.inflect(noun or ("thing",), True))
+    def wh_question(self, row: int) -> Tokens:
+        """`row` is the root, or the node that is counted."""
+        told, has_values = self.told(row), bool(self.having(row, "one of"))
+        if not row and has_values and told and not self.classes(row):
+            return "which", "of", *self.values(row), *self.predicates(self.clauses(row)[:-1])
+        if not told and not has_values and (row or self.classes(row)):
+            return "how many" if row else "which", *inflected(self.noun(row) or ("thing",), True), "are", "there"
+        if not row and (self.difference(row) or not told):
+            return self.pronoun(row), "is", *self.phrase(row)
+        if has_values:
+            return *self.opening(row, told[0] if told else row, bool(row)), *self.predicates(self.clauses(row), bool(row))
+        ranked = [child for child in told if self.is_ranking(child)][:1] if not row else []
+        # By default the main clause is the one that ranks, or else the longest.
+        order = ranked + sorted(set(told) - set(ranked), key=lambda child: (self.is_simple(child), -child))
+        options = {f"{self.signature(child)} {'+' * at * (len(order) > len(set(map(self.signature, order))))}": child for at, child in enumerate(order)}
+        main = self.pick(row, "main", options)
+        others = [child for child in told if child != main]
+        if ranked and ranked[0] != main:
+            return self.with_late_ranking(main, others, ranked[0]) or self.around(row, ranked[0], told)
+        return self.around(row, main, told)
+
+    def pronoun(self, row: int) -> str:
+        return "who" if self.is_person(row) else "what"
+
+    def opening(self, row: int, main: int, many: bool, needs_noun: bool = False, before: Tokens = ()) -> Tokens:
+        """The question word, with the node's noun."""
+        noun, is_person = self.noun(row), self.is_person(row)
+        if row:
+            return "how many", *before, *inflected(noun or ("thing",), True)
+        options = ["which", "what"] * bool(noun or needs_noun or before)
+        if not self.classes(row) and not needs_noun and not before and not many:
+            options = ["who", *options * (noun != ("person",))] if is_person else [*options, *["bare"] * (not self.nouns(row))]
+        word = self.choose(main, "opening" + " with noun" * needs_noun, *options)
+        if word in ("who", "bare"):
+            return (self.pronoun(row),)
+        return word, *before, *inflected(noun or ("person" if is_person else "thing",), many or None)
+
+    def is_many(self, row: int, main: int, clauses: list[Clause]) -> bool:
+        """Whether to ask for the answers in the plural."""
+        if row or not self.noun(row) or any(self.is_ranking(child) for child in self.children[row]):
+            return bool(row)
+        if any(not c.subject and c.verb in BE and c.rest[0] in ARTICLES or c.verb == "either" for c in clauses):
+            return False
+        return self.choose(main, "number", "one", "many") == "many"
+
+    def around(self, row: int, main: int, told: list[int]) -> Tokens:
+        """The question whose main clause says the row `main`."""
+        others = [child for child in told if child != main]
+        is_bare = not row and not self.classes(row)
+        marks = (STATEMENT, *(OPEN_IDIOM,) * (is_bare and self.is_closed(main)), *(IDIOM,) * (is_bare and not others))
+        clause = self.clause(main, "main", marks)
+        if clause.mark:
+            return *clause.rest, *self.trailing(row, others, False)
+        if not others:
+            return self.alone(row, main, clause)
+        heads = [child for child in others if is_bare and self.can_head(child)]
+        is_ranked = not row and self.is_ranking(main)
+        is_plain = self.is_person(row) and self.noun(row) in ((), ("person",)) or not self.noun(row)
+        is_phrased = all(child in self.ties for child in others)
+        links = ["modify"] * (is_phrased and not is_plain) + ["head"] * bool(heads)
+        if is_ranked:
+            links = ["among"] * (not all(map(self.is_closed, others))) + links + ["among"]
+        if not clause.subject:
+            predicates = [self.as_predicate(child) for child in others]
+            links += ["and"] * (not any(other.subject for other in predicates) and not (is_ranked and links[0] == "among" and len(links) > 1))
+        elif self.is_closed(main) and not clause.tail:
+            links.append("after")
+        link = self.choose(main, "link", *dict.fromkeys([*links, *["modify"] * (not links or not is_plain)]))
+        if link == "and":
+            return self.coordinate(row, main, [*predicates, clause])
+        if link == "after":
+            many = self.is_many(row, main, [clause])
+            return *self.ask(row, main, clause, many), *self.trailing(row, others, many)
+        head = self.clause(heads[0], "head") if link == "head" else None
+        modifiers = {child: self.clause(child, "modifier") for child in others if not head or child != heads[0]}
+        many = link == "among" or (not head and self.is_many(row, main, [clause, *modifiers.values()]))
+        before, after = self.modifiers(row, modifiers, many)
+        if link == "among":
+            noun = inflected(self.noun(row) or ("person" if self.is_person(row) else "thing",), True)
+            asking = clause.asked() if clause.subject else clause.predicate()
+            if self.choose(main, "among", "among", "of", "which of") == "which of":
+                return "which", "of", "the", *before, *noun, *after, *asking
+            which = "who" if self.is_person(row) else "which"
+            return self.choose(main, "among", "among", "of", "which of"), "the", *before, *noun, *after, ",", which, *asking
+        if head:
+            opening: Tokens = (self.choose(main, "opening with head", "which", "what"), *before, *head.rest[1:])
         else:
-            is_said_again = not self.classes(row) and any(clause.noun[-1:] == noun[-1:] for clause in clauses)
-            opening = ("who",) if is_person else ("which", *noun) if noun and not is_said_again else ("what",)
-        if not clauses:
-            return *opening, "are", "there"
-        if len(clauses) == 1 and clauses[0].subject:
-            return *opening, *clauses[0].inverted(clauses[0].subject)
-        if is_person and not many:
-            clauses = [
-                replace(clause, rest=clause.predicate(many=True)[1:]) if clause.whose else clause for clause in clauses
-            ]
-        return *opening, *self.predicates(clauses, many)
+            opening = self.opening(row, main, many, bool(after), before)
+        return *opening, *after, *(clause.asked() if clause.subject else self.own_predicate(row, clause, many))
 
-    def predicates(self, clauses: list[Clause], many: bool = False) -> Tokens:
-        return coordinated(clauses, [clause.predicate(many) for clause in clauses])
+    def with_late_ranking(self, main: int, others: list[int], ranked: int) -> Tokens:
+        """A ranking holds among all that meet the rest, so it is an ordinal before the noun or else comes last."""
+        rest = [child for child in others if child != ranked]
+        ordinals = [pattern for pattern in self.fitting(ranked, "modifier") if pattern.mark == PREMODIFIER]
+        frames = ["ordinal"] if ordinals else ["after"] * (not rest and self.is_closed(main))
+        idioms = self.fitting(main, "main", (IDIOM,), has_rank=True) if ordinals and not rest and not self.classes(0) else []
+        frame = self.choose(main, "ranking", *frames, *["idiom"] * bool(idioms)) if frames else ""
+        if frame == "after":
+            clause = self.clause(main, "main", (STATEMENT, *(OPEN_IDIOM,) * (not self.classes(0))))
+            if clause.mark or (clause.subject and not clause.tail):
+                return *(clause.rest if clause.mark else self.ask(0, main, clause, False)), *self.trailing(0, [ranked], False)
+            return ()
+        if not frame:
+            return ()
+        ordinal = self.phrased(ranked, ordinals[0])
+        if frame == "idiom":
+            return self.phrased(main, self.pick(main, "idiom", {p.key: p for p in idioms}), str(ordinal.rest[0])).rest
+        clauses = {child: self.clause(child, "modifier") for child in (main, *rest)}
+        before, after = self.modifiers(0, clauses | {ranked: ordinal}, False)
+        verb = self.choose(main, "tense", "is", "was")
+        return self.pronoun(0), verb, "the", *before, *(self.noun(0) or ("thing",)), *after
 
-    def relatives(self, clauses: list[Clause], many: bool = False) -> Tokens:
-        if any(clause.subject or clause.is_open or clause.whose for clause in clauses):
-            return coordinated(clauses, [clause.relative(many) for clause in clauses])
-        return ("that", *self.predicates(clauses, many)) if clauses else ()
+    def as_predicate(self, row: int) -> Clause:
+        """A place can also be "the place where"."""
+        clause = self.clause(row, "predicate")
+        has_place = any(not p.noun and p.spots[self.ties[row].own].preposition for p in self.fitting(row, "main", (STATEMENT,)))
+        noun = self.choose(row, "place", "", "location", "place") if has_place and self.is_closed(row) else ""
+        if noun and (place := self.clause(row, "modifier", (STATEMENT,))).wh == "where":
+            return Clause("is", ("the", noun, *place.relative()), is_open=True)
+        return clause
 
-    def values(self, row: int) -> Tokens:
-        return joined([self.phrase(child) for child in self.having(row, "one of")], "or")
+    def trailing(self, row: int, others: list[int], many: bool) -> Tokens:
+        """Relative clauses that follow the whole question."""
+        clauses = [self.clause(child, "predicate") for child in others]
+        return self.relatives([replace(clause, whose=()) for clause in clauses], many, self.is_person(row))
 
-    def is_simple(self, row: int) -> bool:
-        """Whether the row's phrase ends without a clause."""
-        return len(self.children[row]) == len(self.having(row, "one of", "also")) + len(self.classes(row))
+    def coordinate(self, row: int, main: int, clauses: list[Clause]) -> Tokens:
+        if not row and len(clauses) == 2 and all(clause.noun for clause in clauses) and not self.classes(row):
+            first, second = sorted(clauses, key=lambda clause: (clause.is_open, len(clause.rest)))
+            return self.pronoun(row), "is", "both", *first.rest, *(",",) * first.is_open, "and", *second.rest
+        many = self.is_many(row, main, clauses)
+        if self.is_person(row):
+            clauses = [self.personal(clause) for clause in clauses]
+        if len(clauses) == 2 and not any(c.is_open for c in clauses) and self.choose(main, "order", "short first", "main first", "main last") != "short first":
+            step = 1 if self.choose(main, "order", "short first", "main first", "main last") == "main last" else -1
+            return *self.opening(row, main, many), *joined([clause.predicate(many) for clause in clauses[::step]])
+        return *self.opening(row, main, many), *self.predicates(clauses, many)
 
-    def difference(self, row: int) -> Tokens:
-        sides = [
-            c
-            for operator in ("minuend", "subtrahend")
-            for c in self.having(row, operator)
-            if self.relations[c].inverted
-        ]
-        return joined([self.phrase(side) for side in sides], "minus") if len(sides) == 2 else ()
+    def own_predicate(self, row: int, clause: Clause, many: bool) -> Tokens:
+        return (self.personal(clause) if self.is_person(row) else clause).predicate(many)
 
-    def phrase(self, row: int) -> Tokens:
-        """The row's node as a noun phrase."""
-        noun, clauses = self.noun(row), self.clauses(row)
-        if (
-            self.is_named(row)
-            and clauses
-            and self.children[row] == self.having(row, "qualifier")
-            and {c.verb for c in clauses} == {"has"}
-        ):
-            return *self.name(row), "(", "with", *joined([clause.rest for clause in clauses]), ")"
-        if self.is_named(row):
-            return (*self.name(row), "(", "which", *self.predicates(clauses), ")") if clauses else self.name(row)
-        if difference := self.difference(row):
-            return *difference, *self.relatives(clauses)
-        if quantity := self.quantity(row):
-            return *quantity, *english.inflect(noun or ("thing",), True), *self.relatives(clauses, many=True)
-        if self.having(row, "one of") and len(clauses) == 1 and not self.classes(row):
-            return self.values(row)
-        if owned := self.owned(row, clauses):
-            return *owned.rest, *self.relatives([clause for clause in clauses if clause is not owned])
-        noun = noun or (("date",) if holds_time(self.relations[row]) else ())
-        return *(("a", *noun) if noun else ("something",)), *self.relatives(clauses)
+    def ask(self, row: int, main: int, clause: Clause, many: bool, is_all: bool = False) -> Tokens:
+        """The node is missing from the clause, and a question word stands for it."""
+        can_be_place = bool(clause.wh) and is_all and not row and not self.classes(row)
+        options = [clause.wh] * can_be_place + ["stranded"] * (clause.wh != "when" or not can_be_place)
+        options += ["fronted"] * (bool(clause.wh) and bool(self.noun(row)) and len(clause.rest) + bool(clause.verb not in BE) > 1)
+        form = self.choose(main, "gap", *options)
+        if form == "stranded":
+            return *self.opening(row, main, many), *clause.asked()
+        opening = (clause.rest[-1], *self.opening(row, main, many, True)) if form == "fronted" else (form,)
+        return *opening, *clause.asked(is_stranded=False)
 
-    def owned(self, row: int, clauses: list[Clause]) -> Clause | None:
-        """The clause that can name the node by itself: "the capital of X"."""
-        fitting = (clause for clause in clauses if clause.noun and (len(clauses) == 1 or not clause.is_open))
-        return None if self.classes(row) else next(fitting, None)
+    def alone(self, row: int, main: int, clause: Clause) -> Tokens:
+        """The question of a node about which one thing is said."""
+        if clause.noun and not self.classes(row):
+            if not row:
+                return self.ask_for_role(main, clause)
+            if clause.owner and not self.relations[main].is_mediator or clause.owner and main in self.ties:
+                return "how many", *inflected(clause.noun, True), "does", *clause.owner, "have"
+        many = self.is_many(row, main, [clause])
+        is_light = not clause.subject or (self.is_closed(main) and (clause.verb not in BE or len(clause.rest) > 1))
+        if not row and main in self.ties and self.noun(row) and is_light and not self.is_ranking(main):
+            frame = self.choose(main, "frame", "plain", "what is the", "what is the name of the")
+            if frame != "plain":
+                _, after = self.modifiers(row, {main: clause}, False)
+                opening = frame.split() if "name" in frame else (self.pronoun(row), "is", "the")
+                return *opening, *self.noun(row), *after
+        if clause.subject:
+            return self.ask(row, main, clause, many, is_all=True)
+        return *self.opening(row, main, many), *self.own_predicate(row, clause, many)
 
-    def quantity(self, row: int) -> Tokens:
-        """How many of the row's node there are in each group: "more than 3", "the most"."""
-        parts: list[Tokens] = []
-        for count in (child for child in self.having(row, "count") if not self.relations[child].inverted):
-            for test in self.children[count]:
-                operator = self.relations[test].operator
-                if operator in ("max", "min"):
-                    is_several = self.relations[test].kind == "count"
-                    most = ("the", *self.name(test), "most" if operator == "max" else "fewest")
-                    parts.append((*self.superlative(test), "numbers", "of") if is_several else most)
-                elif operator in (*ORDERINGS, "within", "="):
-                    parts.append(self.comparison(test) if operator != "=" else ("exactly", *self.phrase(test)))
-                elif operator != "also":
-                    return "a", "number", *self.relatives(self.clauses(count)), ",", "of"
-        return joined(parts)
-
-    def comparison(self, row: int) -> Tokens:
-        relation = self.relations[row]
-        words = operator_words(relation, self.relations[self.shape[row][0]])[:1]
-        if relation.operator in ("within", "during") and not words:
-            words = ("in",) if relation.kind == "year" else ("on",) if relation.kind == "date" else ("equal", "to")
-        return *words, *(("than",) if words[0] in ("less", "more") else ()), *self.phrase(row)
-
-    def superlative(self, row: int) -> Tokens:
-        word = operator_words(self.relations[row], self.relations[self.shape[row][0]])[0]
-        return *(("one", "of") if self.relations[row].kind == "count" else ()), "the", *self.name(row), word
-
-    def clauses(self, row: int) -> list[Clause]:
-        said = set(self.classes(row) + self.having(row, "also", "limit", "one of"))
-        said.update(child for child in self.having(row, "count") if not self.relations[child].inverted)
-        sides = [child for child in self.having(row, "minuend", "subtrahend") if self.relations[child].inverted]
-        said.update(sides if len(sides) == 2 else ())
-        rest = [child for child in self.children[row] if child not in said]
-        # Asking for a plain attribute says that there is one.
-        asked = [
-            c
-            for c in rest
-            if row == 0 and self.children[c] == self.having(c, "also") != [] and self.reference(c)[0] == "its"
-        ]
-        clauses = [
-            self.clause(child) for child in rest if child not in asked or not (self.classes(row) or rest != asked)
-        ]
-        return clauses + ([Clause("is", self.values(row))] if self.having(row, "one of") else [])
-
-    def clause(self, row: int) -> Clause:
-        relation = self.relations[row]
-        operator = directed(relation)
-        if relation.kind == "class":
-            return Clause("is", ("a", *self.name(row)))
-        if relation.labels or operator in DERIVED:
-            return self.relation_clause(row)
-        if operator in ("either", "not"):
-            return self.nested_clause(row)
-        if operator in ("max", "min"):
-            return Clause("is", self.superlative(row))
-        if operator in ("minuend", "subtrahend"):
-            return self.difference_clause(row)
-        is_open = not self.is_simple(row)
-        if operator == "during":
-            return (
-                Clause("is", ("current",))
-                if relation.kind == "now"
-                else Clause("was", ("current", *self.comparison(row)))
-            )
-        if operator in TEXT_VERBS:
-            verb, *rest = TEXT_VERBS[operator]
-            return (
-                Clause(verb, tuple(rest), self.phrase(row))
-                if relation.inverted
-                else Clause(verb, (*rest, *self.phrase(row)), is_open=is_open)
-            )
-        if operator in ("=", "!=", "one of"):
-            return Clause("is", (*(("not",) if operator == "!=" else ()), *self.phrase(row)), is_open=is_open)
-        return Clause("is", self.comparison(row), is_open=is_open)
-
-    def nested_clause(self, row: int) -> Clause:
-        if self.relations[row].operator == "either":
-            branches = [self.predicates(self.clauses(branch)) for branch in self.children[row]]
-            comma = (",",) if any("and" in branch or "that" in branch for branch in branches) else ()
-            return Clause(
-                "either", joined([(*branch, *comma) for branch in branches[:-1]] + branches[-1:], "or"), is_open=True
-            )
-        clauses = self.clauses(row)
-        if len(clauses) == 1:
-            return clauses[0].negated()
-        return Clause("is", ("not", "something", *self.relatives(clauses)), is_open=True)
-
-    def difference_clause(self, row: int) -> Clause:
-        """One side of a subtraction, reached from the other side or from the result."""
-        is_minuend = self.relations[row].operator == "minuend"
-        sides = [child for child in self.having(row, "minuend", "subtrahend") if self.relations[child].inverted]
-        if self.relations[row].inverted or len(sides) != 1:
-            return self.relation_clause(row)
-        (other,) = sides
-        self.children[row] = [child for child in self.children[row] if child != other]
-        tests = self.clauses(row)
-        amount = (
-            tests[0].rest if len(tests) == 1 and tests[0].verb == "is" else ("an", "amount", *self.relatives(tests))
-        )
-        self.children[row].append(other)
-        verb = ("exceeds",) if is_minuend else ("falls", "short", "of")
-        return Clause(verb[0], (*verb[1:], *self.phrase(other), "by", *amount), is_open=True)
-
-    def relation_clause(self, row: int) -> Clause:
-        form, words, is_object = self.label(row)
-        suffix, is_open = SUFFIXES.get(self.relations[row].operator, ()), not self.is_simple(row)
-        if form == "noun" and not is_object:
-            clause = self.attribute_clause(row, words)
-            return replace(clause, rest=clause.rest + suffix, whose=clause.whose and clause.whose + suffix)
-        other = self.phrase(row)
-        if form == "noun" and not self.relations[row].labels and other[0] == "the":
-            words = (
-                ("number", "of")
-                if words == ("count",)
-                else (*words, "of", "the")
-                if words[0] in FUNCTIONS.values()
-                else words
-            )
-            return Clause("is", ("the", *words, *other[1:]), is_open=is_open, noun=words, owner=other)
-        if form == "noun" and other == ("it",):
-            return Clause("is", ("also", "its", *words, *suffix))
-        if form == "noun":
-            return Clause(
-                "is",
-                ("the", *words, "in" if self.relations[row].is_mediator else "of", *other, *suffix),
-                is_open=is_open,
-                noun=() if suffix else words,
-                owner=other,
-            )
-        verb, rest = (words[0], words[1:]) if form == "verb" else ("is", words)
-        if is_object:
-            return Clause(verb, (*rest, *suffix), other)
-        return Clause(verb, (*rest, *other, *suffix), is_open=is_open)
-
-    def attribute_clause(self, row: int, noun: Noun) -> Clause:
-        """The parent has this row as its `noun`."""
-        relation = self.relations[row]
-        children = [child for child in self.children[row] if self.relations[child].operator != "also"]
-        if self.is_named(row) or (children and children == self.having(row, "one of")):
-            if relation.kind in ("number", "date", "year") and not children:
-                return Clause("has", ("a", *noun, "in" if relation.kind == "year" else "of", *self.name(row)))
-            value = self.phrase(row)
-            return Clause("has", (*value, "as", "its", *noun), whose=("whose", *noun, "is", *value))
-        only = self.relations[children[0]] if len(children) == 1 else None
-        if (
-            only
-            and not only.labels
-            and only.operator in AGGREGATES.values()
-            and only.operator != "count"
-            and not only.inverted
-        ):
-            return self.attribute_clause(children[0], (only.operator, *noun))
-        own_noun = self.noun(row) if self.classes(row) else ()
-        clauses = ([Clause("is", ("a", *own_noun))] if own_noun not in ((), noun) else []) + self.clauses(row)
-        if quantity := self.quantity(row):
-            return Clause(
-                "has", (*quantity, *english.inflect(noun, True), *self.relatives(clauses, True)), is_open=bool(clauses)
-            )
-        if only and only.operator in ("max", "min"):
-            return Clause("has", (*self.superlative(children[0]), *english.inflect(noun, only.kind == "count")))
-        if children and children == self.having(row, *ORDERINGS, "within"):
-            tests = joined([clause.rest for clause in clauses])
-            link = ("of",) if tests[0] in ("more", "less", "at least", "at most") else ()
-            return Clause("has", ("a", *noun, *link, *tests), is_open=any(clause.is_open for clause in clauses))
-        whose = ("whose", *noun, *clauses[0].predicate()) if len(clauses) == 1 and not clauses[0].subject else ()
-        return Clause("has", ("a", *noun, *self.relatives(clauses)), is_open=bool(clauses), whose=whose)
+    def ask_for_role(self, main: int, clause: Clause) -> Tokens:
+        noun, rest = clause.noun, clause.rest[1 + len(clause.noun) :]
+        can_be_many = isinstance(noun[-1], str) and not self.is_ranking(main) and inflected(noun, True) != noun
+        many = can_be_many and self.choose(main, "roles", *("one", "many")[:: 1 if clause.rest[0] == "the" else -1]) == "many"
+        verb, noun = clause.verbs(many), inflected(noun, many or None)
+        frames = ["of"] + ["name"] * (not self.relations[main].parent_type.startswith("type."))
+        frames += ["'s"] * (self.is_closed(main) and bool(clause.owner) and rest[0] == "of" and PREPOSITIONS.isdisjoint(noun))
+        frame = self.choose(main, "role frame", *frames)
+        if frame == "'s":
+            return self.pronoun(0), *verb, *clause.owner, "'s", *noun
+        opening = ("what", *verb, "the", "names" if many else "name", "of") if frame == "name" else (self.pronoun(0), *verb)
+        return *opening, "the" if many else clause.rest[0], *noun, *rest

@@ -1,25 +1,42 @@
-"""The nouns, names and labels by which the literal wording speaks of a shape's rows."""
+"""The nouns, names and labels by which the grammar speaks of a shape's rows."""
+
+from collections.abc import Callable, Sequence
+from functools import cache
+from typing import TypeAlias, TypeVar
 
 from cqg.graph import Relation, Shape
 from cqg.graph.query_graph import AGGREGATES, FUNCTIONS
-from cqg.graph.shape import children_of, type_words
+from cqg.graph.shape import type_words
 from cqg.wording import english
+from cqg.wording.articles import PLURAL_THE, SOFT_THE, article_of_name
 from cqg.wording.clause import joined
 from cqg.wording.english import LabelForm
+from cqg.wording.phrasebook import NOUN, Pattern, Phrasebook
 from cqg.wording.template import QUOTE, Tokens
+from cqg.wording.ties import Ties
 
 DERIVED = (*AGGREGATES.values(), *FUNCTIONS.values())
 VAGUE_TYPES = ("topic", "object", "type", "influence node")
+PERSON = ("person",)
+BROAD_NOUNS = (PERSON, ("place",), ("location",), ("area",), ("organization",))
 Noun = tuple[str, ...]
+# Given a row, what is being chosen for it, and the options: the index of one. Any of them is right.
+Chooser: TypeAlias = Callable[[int, str, Sequence[str]], int]
+Option = TypeVar("Option")
 
 
-class Naming:
-    def __init__(self, shape: Shape, relations: list[Relation]) -> None:
-        self.shape, self.relations = shape, relations
-        self.children = children_of(shape)
+class Naming(Ties):
+    def __init__(self, shape: Shape, relations: list[Relation], phrasebook: Phrasebook) -> None:
+        super().__init__(shape, relations, phrasebook)
+        self.chooser: Chooser | None = None
+        self.nouns = cache(self._nouns)
+        self.roles = {part: (tie, role) for tie in self.ties.values() for role, part in tie.parts.items()}
 
-    def having(self, row: int, *operators: str) -> list[int]:
-        return [child for child in self.children[row] if self.relations[child].operator in operators]
+    def choose(self, row: int, what: str, *options: str) -> str:
+        return options[self.chooser(row, what, options) if self.chooser and len(options) > 1 else 0]
+
+    def pick(self, row: int, what: str, options: dict[str, Option]) -> Option:
+        return options[self.choose(row, what, *options)]
 
     def is_named(self, row: int) -> bool:
         return bool(self.relations[row].kind) or self.shape[row][5] >= 0
@@ -31,12 +48,54 @@ class Naming:
             return []
         return [child for child in self.children[row] if self.relations[child].kind == "class"][:1]
 
+    def types(self, row: int) -> list[str]:
+        return [self.relations[child].parent_type for child in self.children[row]] + [self.relations[row].node_type]
+
+    def is_person(self, row: int) -> bool:
+        if self.classes(row):
+            return self.noun(row) == PERSON
+        return any(map(self.phrasebook.schema.is_person, self.types(row))) or PERSON in self.nouns(row)
+
+    def noun_patterns(self, row: int, edges: list[int]) -> list[Pattern]:
+        """What the node is called in its roles. A type counts where the role of its relation says nothing."""
+        found: list[Pattern] = []
+        for edge in edges:
+            type_ = self.relations[edge].node_type if edge == row else self.relations[edge].parent_type
+            tie, role = self.roles.get(row, (None, "")) if edge == row else (self.ties.get(edge), "")
+            own = [p for p in tie.patterns if p.mark == NOUN and p.about == (role or tie.own)] if tie else []
+            has_noun = any(not pattern.spots for pattern in own)
+            found += own + [
+                pattern
+                for pattern in self.phrasebook.patterns(type_)
+                if pattern.mark == NOUN and not pattern.about and (pattern.spots or not has_noun)
+            ]
+        return found
+
+    def _nouns(self, row: int) -> list[Noun]:
+        """What is said of a node tells more about it than the relation that leads to it."""
+        *own, outer = (
+            [tuple(map(str, pattern.words)) for pattern in self.noun_patterns(row, [edge]) if not pattern.spots]
+            for edge in (*self.children[row], row)
+        )
+        offers = [*own, [noun for noun in outer if noun not in BROAD_NOUNS[1:] or not any(own)]]
+        # A nominee is a person, unless it is also a team.
+        is_person = any(map(self.phrasebook.schema.is_person, self.types(row)))
+        things = [] if is_person else [offer for offer in offers if offer and PERSON not in offer]
+        nouns = [noun for offer in things or offers for noun in offer]
+        return sorted(nouns, key=BROAD_NOUNS.__contains__)
+
+    def class_noun(self, row: int) -> Noun:
+        words = self.relations[row].words
+        nouns = [tuple(map(str, p.words)) for p in self.phrasebook.patterns(words.lower()) if p.mark == NOUN]
+        return self.pick(row, "class", {" ".join(noun): noun for noun in nouns or [tuple(english.tokenize(words))]})
+
     def noun(self, row: int) -> Noun:
         for child in self.classes(row):
-            return tuple(english.tokenize(self.relations[child].words))
-        types = [self.relations[child].parent_type for child in self.children[row]] + [self.relations[row].node_type]
-        nouns = [type_words(type_).removesuffix(" extra") for type_ in types if type_ and not type_.startswith("type.")]
-        noun = next((tuple(dict.fromkeys(english.tokenize(own))) for own in nouns if own not in VAGUE_TYPES), ())
+            return self.class_noun(child)
+        if nouns := self.nouns(row):
+            return self.pick(row, "inner noun" if row else "noun", {" ".join(noun): noun for noun in nouns})
+        names = [type_words(t).removesuffix(" extra") for t in self.types(row) if t and not t.startswith("type.")]
+        noun = next((tuple(dict.fromkeys(english.tokenize(own))) for own in names if own not in VAGUE_TYPES), ())
         is_no_noun = noun and (noun != english.inflect(noun, False) or noun[-1].endswith("ed"))  # "casualties", "dated"
         return (*noun, "record") if is_no_noun and self.relations[row].is_mediator else noun
 
@@ -95,9 +154,31 @@ class Naming:
     def name(self, row: int) -> Tokens:
         relation, slot = self.relations[row], self.shape[row][4]
         if slot >= 0:
-            return (QUOTE, slot) if relation.kind == "text" else (slot,)
+            is_quoted = relation.kind == "text" and not relation.node_type
+            return (QUOTE, slot) if is_quoted else (slot,)
         if self.shape[row][5] == self.shape[row][0] != -1:
             return ("itself",)
         if self.shape[row][5] >= 0:
             return self.reference(self.shape[row][5])
+        if relation.kind == "class":
+            return self.class_noun(row)
         return ("now",) if relation.kind == "now" else tuple(english.tokenize(relation.words))
+
+    def full_name(self, row: int, may_have_noun: bool = True) -> Tokens:
+        """A name with the article, noun or quotation marks that its kind of thing takes."""
+        relation, name = self.relations[row], self.name(row)
+        if relation.kind == "wording":
+            return *article_of_name(relation.words).split(), *name
+        if relation.kind != "entity":
+            return name
+        forms: dict[str, Tokens] = {}
+        may_have_noun = may_have_noun and row not in self.repeated
+        for pattern in self.noun_patterns(row, [row] if relation.labels else self.children[row]):
+            if pattern.spots and (may_have_noun or len(pattern.words) == 2):
+                words = tuple(word if isinstance(word, str) else name[0] for word in pattern.words)
+                for form in (words, tuple(word for word in words if word != QUOTE)):
+                    forms[" ".join(word if isinstance(word, str) else "X" for word in form)] = form
+        plain = [key for key in (f"{PLURAL_THE} X", "the X", "a X", f"{SOFT_THE} X") if key in forms]
+        for key in plain[1:]:
+            del forms[key]
+        return self.pick(row, "name" if may_have_noun else "bare name", forms if plain else forms | {"X": name})

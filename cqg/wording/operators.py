@@ -1,5 +1,6 @@
 """The words that say each operator. In each list the first is the literal wording's."""
 
+import re
 from functools import lru_cache
 
 from cqg.graph import Relation
@@ -13,7 +14,7 @@ def _words(**lists: str) -> dict[str, tuple[str, ...]]:
     return {names.get(name, name): tuple(w.replace("_", " ") for w in text.split()) for name, text in lists.items()}
 
 
-ANY = _words(count="how_many", ne="other_than besides except", one_of="or", now="currently current now present today")
+ANY = _words(count="how_many", ne="other_than besides except not", one_of="or", now="currently current now present today")
 NUMBER = ANY | _words(
     lt="less fewer lower smaller under below shorter",
     le="at_most no_more_than less_than_or_equal_to",
@@ -38,6 +39,7 @@ RESERVED = frozenset(word for table in (NUMBER, TIME) for words in table.values(
     word_set("previous top best second third once still all same other he his him she her"),
     *GENDERED.values(),
 )
+TIME_TYPE = re.compile(r"(?i)[#:./](date|datetime|gyear|gyearmonth)$")
 YES_OR_NO = AUXILIARIES
 
 
@@ -50,8 +52,8 @@ def holds_time(relation: Relation) -> bool:
     """Whether a row's node is a point in time."""
     if relation.kind:
         return relation.kind in TIME_KINDS
-    if relation.node_type.startswith("type.") or relation.inverted:
-        return relation.node_type == "type.datetime"
+    if relation.node_type or relation.inverted:
+        return bool(TIME_TYPE.search(relation.node_type))
     return relation.operator == "year" or any(TIME_LABEL.search(label) for label in relation.labels)
 
 

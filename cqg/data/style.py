@@ -1,0 +1,80 @@
+"""Learns which of the grammar's choices people make, by how much each one changes a question's BLEU."""
+
+import math
+import random
+import re
+from collections import defaultdict
+from typing import NamedTuple
+
+from cqg.graph import Shape, ShapeReader, Slot
+from cqg.wording.phrasebook import Phrasebook
+from cqg.wording.style import Point, Styled, Weights
+from cqg.wording.template import Template, Tokens
+
+NGRAM_GAINS = (0.38, 0.64, 0.92, 1.3)  # what a matching n-gram is worth: BLEU, made linear
+WORD_COST = 0.39  # at which the questions come out as long as people's
+RATE = 0.05
+DAMPING = 6.0  # keeps a context with few questions near the broader ones
+MAX_REFERENCES = 8
+MIN_SPREAD, MIN_WEIGHT = 0.15, 0.03  # below them, a context or one of its options is forgotten
+WORD = re.compile(r"[\w'-]+(?:[.,]\d+)*|\S")
+
+
+class Reference(NamedTuple):
+    question: str
+    slots: list[Slot]
+
+
+def learn_style(questions: dict[Shape, list[Reference]], reader: ShapeReader, rounds: int) -> Weights:
+    learner, rng, phrasebook = _Learner(), random.Random(0), Phrasebook(reader.schema)
+    for _ in range(rounds):
+        for shape in rng.sample(list(questions), len(questions)):
+            references = rng.sample(questions[shape], min(len(questions[shape]), MAX_REFERENCES))
+            learner.learn(Styled(shape, reader.relations(shape), phrasebook, learner.weights), references, rng)
+    return {
+        context: {option: round(weight, 2) for option, weight in table.items() if abs(weight) >= MIN_WEIGHT}
+        for context, table in learner.weights.items()
+        if max(table.values()) - min(table.values()) >= MIN_SPREAD
+    }
+
+
+def _ngrams(text: str) -> tuple[set[tuple[str, ...]], int]:
+    words = WORD.findall(text.lower())
+    return {ngram for size in range(1, 5) for ngram in zip(*(words[at:] for at in range(size)))}, len(words)
+
+
+class _Learner:
+    def __init__(self) -> None:
+        self.weights: Weights = {}
+        self.seen: dict[tuple[str, str], float] = defaultdict(float)
+
+    def learn(self, styled: Styled, references: list[Reference], rng: random.Random) -> None:
+        """Changes each choice of one wording in turn, and fits the options' weights to the gains."""
+        targets = [(_ngrams(question)[0], slots) for question, slots in references]
+        gains: dict[Tokens, float] = {}
+
+        def gain(tokens: Tokens) -> float:
+            if tokens not in gains:
+                template, total = Template(tokens, 0, {}), 0.0
+                for wanted, slots in targets:
+                    ngrams, length = _ngrams(template.fill(slots))
+                    total += math.fsum([NGRAM_GAINS[len(ngram) - 1] for ngram in ngrams & wanted]) - WORD_COST * length
+                gains[tokens] = total / len(targets)
+            return gains[tokens]
+
+        before: dict[Point, int] = {}
+        for point, (choice, phrase) in styled.derive({}, rng)[1].items():
+            outcomes = [gain(styled.derive(before | {point: at})[0]) for at in range(len(point[2]))]
+            before[point] = choice
+            if max(outcomes) > min(outcomes):
+                errors = [outcome - score for outcome, score in zip(outcomes, styled.scores(point, phrase))]
+                self._fit(styled.contexts(point, phrase), dict(zip(point[2], errors)), len(targets) ** 0.5)
+
+    def _fit(self, contexts: list[str], errors: dict[str, float], weight: float) -> None:
+        mean = sum(errors.values()) / len(errors)
+        for context in contexts:
+            table = self.weights.setdefault(context, {})
+            for option, error in errors.items():
+                self.seen[context, option] += weight
+                step = RATE * weight / math.sqrt(DAMPING + self.seen[context, option])
+                table[option] = table.get(option, 0.0) + step * (error - mean)

@@ -1,0 +1,196 @@
+"""Which of the phrasebook's patterns can say a relation, or a mediator with all its parts."""
+
+from itertools import combinations
+from typing import Literal, NamedTuple
+
+from cqg.graph import Relation, Shape
+from cqg.graph.query_graph import ORDERINGS
+from cqg.graph.shape import children_of, type_words
+from cqg.wording.english import is_participle
+from cqg.wording.lexicon import label_words
+from cqg.wording.operators import holds_time
+from cqg.wording.phrasebook import (
+    ADJUNCT,
+    IDIOM,
+    LABEL,
+    MODIFIER,
+    OPEN_IDIOM,
+    PREMODIFIER,
+    STATEMENT,
+    Pattern,
+    Phrasebook,
+    Spot,
+    role_in_mediator,
+)
+
+# What a clause is wanted as: a question's main clause, a predicate of the node, a modifier of its noun, or that noun.
+Use = Literal["main", "predicate", "modifier", "head"]
+MARKS = {"main": (STATEMENT, IDIOM, OPEN_IDIOM), "modifier": (STATEMENT, MODIFIER, PREMODIFIER)}
+RANK = "rank"  # in an idiom, the place of "first" or "last"
+
+
+class Tie(NamedTuple):
+    patterns: tuple[Pattern, ...]
+    own: str  # the parent's role
+    parts: dict[str, int]  # the row in each other role
+    during: int  # the row that says when it holds, or 0
+    label: tuple[str, ...]  # of the predicate, or of the one that leads into the mediator
+
+
+class Ties:
+    def __init__(self, shape: Shape, relations: list[Relation], phrasebook: Phrasebook) -> None:
+        self.shape, self.relations, self.phrasebook = shape, relations, phrasebook
+        self.children = children_of(shape)
+        self._fitting: dict[tuple[int, Use, tuple[str, ...], bool], list[Pattern]] = {}
+        slots = [row[4] for row in shape if row[3] == "entity"]
+        self.repeated = {at for at, row in enumerate(shape) if row[3] == "entity" and slots.count(row[4]) > 1}
+        self.ties = {row: tie for row in range(1, len(shape)) if (tie := self._tie(row))}
+        # Of two rows that differ only in one part, the first says both: "borders both A and B".
+        self.twins: dict[int, int] = {}  # from the first one's part to the second one's
+        self.merged: set[int] = set()
+        for first, second in (pair for own in self.children for pair in combinations(own, 2)):
+            self._merge(first, second)
+
+    def _merge(self, first: int, second: int) -> None:
+        one, other = self.ties.get(first), self.ties.get(second)
+        if not one or not other or one._replace(parts={}) != other._replace(parts={}) or one.during or len(one.parts) != 1:
+            return
+        if one.parts.keys() != other.parts.keys() or not self.merged.isdisjoint((first, second)):
+            return
+        (part,), (twin,) = one.parts.values(), other.parts.values()
+        if self.state(part) != "named":
+            first, second, part, twin = second, first, twin, part
+        is_taken = part in self.twins or twin in self.twins
+        if not is_taken and self.relations[part].kind == "entity" and self.state(twin) in ("named", "node"):
+            self.twins[part] = twin
+            if self._best(first, "predicate", (), False):
+                self.merged.add(second)
+            else:
+                del self.twins[part]
+
+    def having(self, row: int, *operators: str) -> list[int]:
+        return [child for child in self.children[row] if self.relations[child].operator in operators]
+
+    def _tie(self, row: int) -> Tie | None:
+        relation = self.relations[row]
+        if not relation.is_mediator:
+            patterns, own, other = self.phrasebook.of_relation(relation)
+            return Tie(patterns, own, {other: row}, 0, label_words(relation)) if patterns else None
+        own, parts, during = role_in_mediator(relation, leads_in=True), {}, 0
+        for child in self.children[row]:
+            part = self.relations[child]
+            role = role_in_mediator(part, leads_in=False)
+            role += "2" * (role == own)
+            if part.operator == "during" and part.kind and not during:
+                during = child
+            elif part.kind == "class" and part.words == type_words(relation.node_type):
+                continue
+            elif part.operator or len(part.labels) != 1 or part.kind == "class" or role in parts:
+                return None
+            else:
+                parts[role] = child
+        if relation.operator or len(relation.labels) != 1 or any(other[5] == row for other in self.shape):
+            return None
+        patterns = self.phrasebook.of_mediator(relation, tuple(self.relations[part] for part in parts.values()))
+        label = label_words(self.relations[parts.get("s", row)])
+        return Tie(patterns, own, parts, during, label) if patterns else None
+
+    def state(self, row: int) -> Literal["named", "compared", "ranked", "value", "node"]:
+        relation, children = self.relations[row], self.children[row]
+        if row in self.twins or row in self.repeated:
+            return "node"
+        if not children and relation.kind:
+            return "named"
+        if children and children == self.having(row, *ORDERINGS, "within"):
+            return "compared"
+        if ranks := self.having(row, "max", "min"):
+            return "ranked" if len(children) == 1 and not self.relations[ranks[0]].kind else "value"
+        is_value = holds_time(relation) or relation.node_type.startswith("type.") or self.having(row, *ORDERINGS)
+        return "value" if is_value else "node"
+
+    def _takes(self, spot: Spot, row: int) -> bool:
+        relation, state = self.relations[row], self.state(row)
+        if spot.takes[0] == "=":
+            return relation.words.lower() == spot.takes[1:]
+        if spot.takes == "rank":
+            return state == "ranked" and holds_time(relation)
+        if state == "ranked":
+            return bool(spot.preposition) if holds_time(relation) else spot.takes == "amount"
+        if state == "compared":
+            return spot.takes != "name" and bool(spot.preposition) == holds_time(relation)
+        return state == "named" or (state == "node" and spot.takes != "name")
+
+    def is_attribute(self, tie: Tie, pattern: Pattern) -> bool:
+        """Whether the parent stands last in "{o} is the capital of {s}", and so has a capital."""
+        return bool(pattern.noun) and pattern.words[-1] == pattern.spots.get(tie.own) and pattern.about in tie.parts
+
+    def adjuncts(self, tie: Tie, role: str) -> list[Pattern]:
+        return [
+            pattern
+            for pattern in tie.patterns
+            if pattern.mark == ADJUNCT
+            and role in pattern.spots
+            and self._takes(pattern.spots[role], tie.parts[role])
+            and (self.state(tie.parts[role]) != "ranked" or len(pattern.words) == 1)
+        ]
+
+    def _cost(self, tie: Tie, pattern: Pattern) -> int | None:
+        """How much of the pattern stays vague, or is left to labels. None if it cannot say the tie."""
+        own = pattern.spots.get(tie.own)
+        if pattern.only not in ("", tie.own) or not (pattern.mark or (own and own.takes == "anything")):
+            return None
+        if self.is_attribute(tie, pattern) and (
+            is_participle(str(pattern.noun[-1])) or tie.parts[pattern.about] in self.twins  # "the currency used in"
+        ):
+            return None
+        vague = 0
+        for role, spot in pattern.spots.items():
+            if role in tie.parts:
+                is_attribute = role == pattern.about and self.is_attribute(tie, pattern)
+                if not is_attribute and not self._takes(spot, tie.parts[role]):
+                    return None
+            elif role not in (tie.own, RANK):
+                if spot.takes != "anything" or pattern.mark or vague or tie.own in "so" and "o" in tie.parts:
+                    return None
+                vague = 1
+        left = [role for role in tie.parts if role not in pattern.spots]
+        if pattern.mark == PREMODIFIER and (left or tie.during) or (left and set(left) <= {"s", "o"}):
+            return None
+        is_swallowed = any(
+            self.state(tie.parts[spot.role]) == "node" and self.children[tie.parts[spot.role]]
+            for spot in pattern.words[1:-1]
+            if isinstance(spot, Spot) and spot.role in tie.parts and pattern.mark not in (IDIOM, OPEN_IDIOM)
+        )
+        return 4 * vague + 2 * sum(not self.adjuncts(tie, role) for role in left) + is_swallowed + (LABEL in pattern.words)
+
+    def fitting(self, row: int, use: Use, marks: tuple[str, ...] = (), has_rank: bool = False) -> list[Pattern]:
+        """The patterns that say a row best, in the phrasebook's order."""
+        key = row, use, marks, has_rank
+        if key not in self._fitting:
+            self._fitting[key] = self._best(*key) if row in self.ties else []
+        return self._fitting[key]
+
+    def _best(self, row: int, use: Use, marks: tuple[str, ...], has_rank: bool) -> list[Pattern]:
+        tie = self.ties[row]
+        costs = [
+            (cost, pattern)
+            for pattern in tie.patterns
+            if pattern.mark in (marks or MARKS.get(use, (STATEMENT,)))
+            and (RANK in pattern.spots) == has_rank
+            and (cost := self._cost(tie, pattern)) is not None
+        ]
+        least = min((cost for cost, _ in costs), default=0)
+        patterns = [pattern for cost, pattern in costs if cost == least]
+        if use == "head":
+            return [pattern for pattern in patterns if pattern.noun and pattern.about == tie.own]
+        if use == "predicate":
+            patterns = [p for p in patterns if p.about == tie.own or self.is_attribute(tie, p)] or patterns
+        if use == "modifier":  # not "the place where X is"
+            patterns = [p for p in patterns if p.about == tie.own or p.words[1:] != ("is", p.spots.get(tie.own))] or patterns
+        times = [row for row in tie.parts.values() if holds_time(self.relations[row])]
+        if any(self.state(row) == "ranked" for row in times):
+            patterns = [p for p in patterns if (p.noun and p.about == tie.own) or len(p.spots) > len(tie.parts) or p.mark] or patterns
+        if tie.during or (times and self.relations[row].is_mediator):
+            is_past = not tie.during or self.relations[tie.during].kind != "now"
+            patterns = [p for p in patterns if p.is_past == is_past or p.mark == PREMODIFIER] or patterns
+        return patterns
