@@ -19,9 +19,8 @@ from cqg.graph import Schema, ShapeReader
 from cqg.runtime import Generator
 from cqg.train.config import read_settings
 from cqg.train.loop import train
-from cqg.graph import Schema
-from cqg.wording.phrasebook import Phrasebook
 from cqg.wording.literal import literal_wording
+from cqg.wording.phrasebook import Phrasebook
 from cqg.wording.placeholders import to_template
 
 SEEDS = (1, 2, 3)
@@ -61,7 +60,9 @@ def gain(
     others = [pair for pair in pairs if not is_in_share(pair.example, settings["data"]["share"])]
     records: list[dict[str, Any]] = [{"sparql": pair.example.sparql, "names": None} for pair in others]
     add_questions(generator, records + sampled)
-    literal = [(literal_wording(pair.shape, reader.relations(pair.shape), Phrasebook(Schema())), pair.shape) for pair in others]
+    literal = [
+        (literal_wording(pair.shape, reader.relations(pair.shape), Phrasebook(Schema())), pair.shape) for pair in others
+    ]
     generated, augmented = (
         [worded(reader, record, record["question"]) for record in own] for own in (records, sampled)
     )

@@ -4,7 +4,7 @@ from pathlib import Path
 from statistics import fmean
 
 from benchmarks.common import names_file, parser_for, save
-from cqg.data.corpus import build_corpus
+from cqg.data.corpus import read_pairs
 from cqg.data.datasets import Example, read_examples
 from cqg.evaluate import metrics
 from cqg.runtime import Generator
@@ -30,7 +30,7 @@ def main() -> None:
     parser.add_argument("--bundle", type=Path, help="another than the default; the figures are then only printed")
     arguments = parser.parse_args()
     config = make_config(read_settings(Path("configs/default.toml")))
-    held_out = [pair.example for pair in build_corpus(config.data, arguments.data, None, "labels", True).test]
+    held_out = [pair.example for pair in read_pairs(config.data, arguments.data, None).test]
     sets = {"cwq_dev": list(read_examples(arguments.data, "cwq-dev"))}
     sets |= {source: [example for example in held_out if example.source == source] for source in ("lcquad", "grailqa")}
     generator = Generator(bundle=arguments.bundle, names=names_file(arguments.data), device="cpu")

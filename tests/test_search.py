@@ -56,7 +56,7 @@ def core_search(slot_lists, rules, top=False, **options):
             search.advance_top(np.tile(np.arange(merged.shape[1]), (len(merged), 1)), merged)
         else:
             search.advance(*map(np.array, zip(*outputs)))
-    return search.results(_core.Spellings(WORDS)), written
+    return search.results(_core.Spellings([[word] for word in WORDS])), written
 
 
 def merge(output, written):

@@ -71,7 +71,7 @@ def test_a_tiny_model_learns_exports_and_generates(run, tmp_path):
     ids=str,
 )
 def test_onnx_equals_pytorch_token_for_token(toy, tmp_path, model):
-    checkpoint = loop.train(tiny.settings(epochs=20, **model), toy, tmp_path / "run")
+    checkpoint = loop.train(tiny.settings(**model), toy, tmp_path / "run")
     bundle.export_bundle(tmp_path / "run", tmp_path / "bundle", "fp32")
     simple = toy / "simple.jsonl" if model.get("copy") == "sub_questions" else None
     onnx, pytorch = (Generator(bundle=tmp_path / "bundle", simple_questions=simple, device="cpu") for _ in range(2))
@@ -161,7 +161,7 @@ def test_format_1_still_opens(tmp_path):
 
 def test_dev_questions_may_not_share_a_seed_with_training(toy):
     with pytest.raises(ValueError, match="seeds of pairs.jsonl are also in the training data"):
-        build_corpus(DataConfig(train=["pairs.jsonl"], dev="pairs.jsonl"), toy, None, "labels", True)
+        build_corpus(DataConfig(train=["pairs.jsonl"], dev="pairs.jsonl"), toy, None, True)
 
 
 @pytest.mark.parametrize(
@@ -184,7 +184,7 @@ def test_committed_configurations_load(path):
 
 
 def test_the_default_data_holds_no_seed_of_cwq_dev(data, cwq_dev):
-    corpus = build_corpus(DataConfig(train=["webqsp"], schema="freebase", constructed=20), data, None, "labels", True)
+    corpus = build_corpus(DataConfig(train=["webqsp"], schema="freebase", constructed=20), data, None, True)
     seeds = {pair.example.seed for pair in corpus.train}
     assert len(seeds) > 3000
     assert seeds.isdisjoint(record["webqsp_ID"] for record in cwq_dev)

@@ -11,11 +11,12 @@ from cqg.wording import check
 from cqg.wording.english import tokenize
 from cqg.wording.lexicon import Lexicon, label_words
 from cqg.wording.literal import literal_wording
+from cqg.wording.phrasebook import Phrasebook
 from cqg.wording.placeholders import to_template
 from cqg.wording.slips import has_slip
 from cqg.wording.template import Template
 
-READER = ShapeReader(Schema())
+READER, PHRASEBOOK = ShapeReader(Schema()), Phrasebook(Schema())
 
 
 @pytest.mark.parametrize(
@@ -83,7 +84,7 @@ def test_placeholders(question, slots, expected):
 )
 def test_literal_wording(query, expected):
     shape, slots = READER.read(query)
-    assert Template(literal_wording(shape, READER.relations(shape)), 0, {}).fill(slots) == expected
+    assert Template(literal_wording(shape, READER.relations(shape), PHRASEBOOK), 0, {}).fill(slots) == expected
 
 
 @pytest.mark.parametrize(
@@ -107,7 +108,7 @@ def test_slips(wording, expected):
 def test_the_literal_wording_says_every_slot_and_label(seed):
     shape, slots = READER.read(random_query(seed))
     relations = READER.relations(shape)
-    tokens = literal_wording(shape, relations)
+    tokens = literal_wording(shape, relations, PHRASEBOOK)
     assert {token for token in tokens if isinstance(token, int)} == set(range(len(slots)))
     assert all(not Lexicon().forms(word).isdisjoint(tokens) for relation in relations for word in label_words(relation))
 

@@ -99,7 +99,8 @@ def add_questions(generator: Generator, examples: list[Example]) -> None:
     for own, result in zip(worded, generator.stream(records, WORDINGS)):
         if result.error:
             raise ValueError(f"a sampled query cannot be worded, {result.error}: {own['sparql']}")
-        good = [question for question, score in result.scored if score >= MIN_RELATIVE_SCORE * result.scored[0][1]]
+        least = MIN_RELATIVE_SCORE * result.scored[0][1]
+        good = [question for question, score in result.scored if score >= least or not score]  # the grammar's have none
         own["question"], own["method"] = good[zlib.crc32(own["sparql"].encode()) % len(good)], result.method
 
 

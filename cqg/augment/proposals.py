@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple, TypeVar
 
 from cqg.augment.attributes import Quantity, quantity, threshold
+from cqg.augment.habits import Habits
 from cqg.augment.knowledge import Hop, KnowledgeGraph, Nodes, Step, reverse
 from cqg.augment.queries import Chain, Query
 from cqg.graph.schema import TYPE_PREDICATES
@@ -36,7 +37,12 @@ def require(condition: object) -> None:
 class Proposer:
     def __init__(self, graph: KnowledgeGraph, starts: dict[Hop, list[str]], rng: random.Random) -> None:
         self.graph, self.starts, self.rng = graph, starts, rng
-        self.first_hops = list(starts)
+        self.habits = Habits(graph)
+        self.first_hops = [
+            hop
+            for hop, nodes in starts.items()
+            if any(step[0] == hop for node in nodes[:20] for step in self.habits.steps(node))
+        ]
 
     def propose(self, plan: Plan) -> tuple[Query, Sequence[str]]:
         """The answers are nodes, or for a count or a yes/no question one plain text. Raises Rejected."""
@@ -50,6 +56,7 @@ class Proposer:
             answer = self.pick(sorted(node for node in sets[0] if node[0] == "<"))
             for path in plan.chains[1:]:
                 steps, entity = self.walk(answer, path if isinstance(path, int) else reverse(path))
+                require(not isinstance(path, int) or self.habits.goes_on(chains[0].steps[-1], steps[0]))
                 chains.append(Chain(entity, tuple(map(reverse, reversed(steps)))))
                 require(entity[0] == "<" and all(entity != chain.entity for chain in chains[:-1]))
                 sets.append(self.reach(chains[-1]))
@@ -68,7 +75,8 @@ class Proposer:
     def walk(self, node: str, path: Path, first: Hop | None = None) -> tuple[tuple[Step, ...], str]:
         steps: list[Step] = []
         while path:
-            options = self.graph.steps(node)
+            is_free = isinstance(path, int)  # else a user's dataset has asked for these hops
+            options = self.habits.steps(node) if is_free else self.graph.steps(node)
             if not isinstance(path, int):
                 options = [step for step in options if step == path[: len(step)]]
             elif first and not steps:
@@ -78,6 +86,7 @@ class Proposer:
                 not steps
                 or (step != reverse(steps[-1]) and not _is_type(step) and not _is_type(steps[-1][-1:], forward=True))
             )
+            require(not steps or not is_free or self.habits.goes_on(steps[-1], step))
             node = self.pick(self.graph.ends(node, step))
             path = path - 1 if isinstance(path, int) else path[len(step) :]
             steps.append(step)

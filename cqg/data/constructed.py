@@ -195,5 +195,3 @@ def literal_pairs(example_of: Pair, reader: ShapeReader, labels: Labels, count: 
         if len(shape) <= MAX_ROWS and "(" not in tokens and (tokens[-1] not in PREPOSITIONS or len(shape) <= 4):
             count -= 1
             yield Pair(shape, tokens, example_of.example._replace(source="constructed"))
-
-

@@ -18,6 +18,7 @@ from cqg.data.vocabulary import build_vocabulary, common_words
 from cqg.graph import Schema, ShapeReader
 from cqg.graph.shape import predicates_of
 from cqg.runtime.assets import Assets
+from cqg.runtime.features import JOINT
 from cqg.wording import check
 from cqg.wording.english import WH_WORDS
 from cqg.wording.familiarity import as_presented
@@ -158,10 +159,13 @@ def build_corpus(config: DataConfig, data: Path, assets: Assets | None, use_inve
     real = len(train)
     train += made
 
-    vocabulary = build_vocabulary(train, reader, words, use_inverse, real)
+    pieces = [word for word in assets.vocabulary.words if JOINT in word] if assets else []
+    vocabulary = build_vocabulary(train, reader, words + pieces, use_inverse, real)
     vocabulary = vocabulary.with_inputs_of(assets.vocabulary) if assets else vocabulary
     dev_pairs = list(make_pairs(dev, reader, Counter())) or train[:200]
-    return Corpus(train, dev_pairs, Assets(vocabulary, reader.schema, lexicon, "labels", use_inverse), simple, tests, real)
+    return Corpus(
+        train, dev_pairs, Assets(vocabulary, reader.schema, lexicon, "labels", use_inverse), simple, tests, real
+    )
 
 
 def _construct(pairs: list[Pair], reader: ShapeReader, lexicon: Lexicon, barred: set[str], each: int) -> list[Pair]:

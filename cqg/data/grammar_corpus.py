@@ -19,7 +19,7 @@ from cqg.data.shapes import ShapeMaker
 from cqg.data.style import Reference, learn_style
 from cqg.data.vocabulary import phrased_vocabulary
 from cqg.graph import Shape, ShapeReader
-from cqg.graph.shape import foreign_edge
+from cqg.graph.shape import foreign_edge, predicates_of
 from cqg.runtime.assets import Assets
 from cqg.wording import check
 from cqg.wording.familiarity import is_plain
@@ -35,6 +35,8 @@ DEV_PAIRS = 2000
 def build_grammar_corpus(config: DataConfig, data: Path) -> Corpus:
     read = read_pairs(config, data, None)
     reader = read.reader
+    if not (config.schema and config.type_predicates):
+        raise ValueError('the protocol "grammar" needs Freebase\'s `schema` and `type_predicates`, as in default.toml')
     questions: dict[Shape, list[Reference]] = defaultdict(list)
     for shape, _, example in read.train:
         questions[shape].append(Reference(example.question, reader.read(example.sparql, example.names)[1]))
@@ -48,7 +50,7 @@ def worded_corpus(
     phrasebook, words = Phrasebook(reader.schema), PhrasedLexicon()
 
     def worded(shape: Shape, source: str) -> Iterator[Pair]:
-        if presented := _presented(shape, reader, phrasebook):
+        if labels.barred.isdisjoint(predicates_of(shape)) and (presented := _presented(shape, reader, phrasebook)):
             styled = Styled(presented, reader.relations(presented), phrasebook, weights)
             words.add(styled.grammar, tokens := styled.wording())
             yield Pair(presented, tokens, Example("", "", "", None, "", source))

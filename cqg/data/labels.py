@@ -10,6 +10,7 @@ from cqg.wording import english
 from cqg.wording.english import PREPOSITIONS, VERBS
 from cqg.wording.lexicon import GENERAL
 from cqg.wording.operators import RESERVED
+from cqg.wording.phrasebook import NOUN
 
 COMMON_MEASURES = (
     "location.statistical_region.",
@@ -41,7 +42,11 @@ class Labels:
                 self.by_form.setdefault((english.analyze(label)[0], bool(english.TIME_LABEL.search(label))), []).append(
                     label
                 )
-        self.phrased_classes = [key for key, own in reader.schema.phrases.items() if "." not in key and own[0][0] == "="]
+        phrases = {
+            key: own for key, own in reader.schema.phrases.items() if key.replace(" ", "").isalpha() or "/" in key
+        }
+        self.phrased_classes = [key for key, own in phrases.items() if own[0].startswith(NOUN)]
+        self.phrased = [key for key in phrases if key not in self.phrased_classes]
         self.classes = sorted(
             {w for fact in facts if re.fullmatch(r"[a-z]{3,}( [a-z]{3,})?", w := type_words(fact.domain))}
         )

@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from functools import cache
 
 from cqg.graph import Relation
+from cqg.runtime.features import JOINT, SPECIAL_WORDS
 from cqg.wording import english
 from cqg.wording.familiarity import contexts
 from cqg.wording.lexicon import GENERAL, Lexicon, content_words, entry_key, label_words, phrased_key
@@ -66,7 +67,10 @@ class PhrasedLexicon:
             else:
                 left -= {form for word in label_words(relation) for form in _forms(word)}
             for type_ in (relation.parent_type, relation.node_type):
-                if said := used & (self._table(grammar.phrasebook.patterns(type_), ())[0] | _words_of("", tuple(english.tokenize(type_.rpartition(".")[2].replace("_", " "))))):
+                if said := used & (
+                    self._table(grammar.phrasebook.patterns(type_), ())[0]
+                    | _words_of("", tuple(english.tokenize(type_.rpartition(".")[2].replace("_", " "))))
+                ):
                     self.related[type_] |= said
                     left -= said
         # What remains belongs to no relation, as "among" does.
@@ -84,10 +88,12 @@ class PhrasedLexicon:
 
     def lexicon(self, words: list[str]) -> Lexicon:
         familiar = [
-            context for context, count in self.contexts.items() if count >= MIN_FAMILIAR and not context.startswith(("urn:", "^urn:"))
+            context
+            for context, count in self.contexts.items()
+            if count >= MIN_FAMILIAR and not context.startswith(("urn:", "^urn:"))
         ]
         return Lexicon(
-            [word for word in words if word.isprintable()],
+            [word for word in words[len(SPECIAL_WORDS) :] if JOINT not in word],
             related={key: sorted(own) for key, own in sorted(self.related.items())},
             familiar=sorted(set(familiar) - {""}),
             phrased={key: [] if key in self.implicit else sorted(own) for key, own in sorted(self.cues.items())},

@@ -1,4 +1,4 @@
-"""Made-up shapes for the grammar to word: walks over the phrasebook and over unknown labels, and real shapes recombined."""
+"""Made-up shapes: walks over the phrasebook and over unknown labels, and real shapes recombined."""
 
 from collections import defaultdict
 from collections.abc import Iterable
@@ -6,14 +6,13 @@ from typing import NamedTuple
 
 from cqg import _core
 from cqg.data.labels import Labels
+from cqg.data.links import Link, Step, phrased_links, start_of
 from cqg.graph import Shape, ShapeReader
 from cqg.graph.shape import SEPARATOR, children_of, foreign_edge, type_words
 from cqg.wording.english import TIME_LABEL
-from cqg.wording.phrasebook import ADJUNCT, ANY_MEDIATOR, NOUN, Phrasebook
 
 TIME, NUMBER, TEXT = "type.datetime", "type.float", "type.text"
 VALUE_TYPES = {TIME: TIME, NUMBER: NUMBER, "type.int": NUMBER}  # any other that starts with "type." is text
-SHORT_LINK_WEIGHT = 4
 SAME = "\n"  # after it, a node has a name that other nodes share
 PERSON = "people.person"
 
@@ -27,18 +26,6 @@ class Branch(NamedTuple):
     below: tuple["Branch", ...] = ()
 
 
-class Step(NamedTuple):
-    """A predicate followed in one direction, to a node of a type."""
-
-    key: str
-    inverted: bool
-    type: str
-    worded: str = ""  # the wording entity that must stand there
-
-
-Link = tuple[Step, ...]  # one step, or a step into a mediator and those out of it
-
-
 def to_shape(branches: Iterable[Branch]) -> Shape:
     """In the order that a query of that form would have."""
     links: list[tuple[int, int, bool]] = []
@@ -49,7 +36,10 @@ def to_shape(branches: Iterable[Branch]) -> Shape:
         pending += [(len(nodes), branch) for branch in below]
         edges.append(edge)
         nodes.append(node)
-    values = [node.partition(SAME)[2] or str(at) if node and SEPARATOR not in node and node != "now" else "" for at, node in enumerate(nodes)]
+    values = [
+        node.partition(SAME)[2] or str(at) if node and SEPARATOR not in node and node != "now" else ""
+        for at, node in enumerate(nodes)
+    ]
     kinds = [node.partition(SAME)[0] for node in nodes]
     return _core.Graph(links, [-1] * len(nodes)).linearize(edges, kinds, values)[0]
 
@@ -63,34 +53,15 @@ class ShapeMaker:
 
     def __init__(self, reader: ShapeReader, labels: Labels, real: Iterable[Shape] = ()) -> None:
         self.reader, self.schema, self.labels, self.rng = reader, reader.schema, labels, labels.rng
-        self.phrasebook = Phrasebook(self.schema)
         self.real = list(real)
         self.seen: dict[str, list[Branch]] = defaultdict(list)  # by a node's type, what real queries say of it
         self.companions: dict[str, list[str]] = defaultdict(list)  # by type, those that the same node has had
-        self.links: dict[str, list[Link]] = defaultdict(list)
-        self.phrased_labels = [
-            key for key in self.schema.phrases if "." not in key and any(p.spots for p in self.phrasebook.patterns(key))
-        ]
-        self.phrased_labels = [key for key in self.phrased_labels if key != ANY_MEDIATOR]
-        measured: set[str] = set()
         for shape in self.real:
-            measured.update(relation.predicate for relation in reader.relations(shape) if relation.is_mediator)
             self._remember(shape)
-        by_domain: dict[str, dict[str, str]] = defaultdict(dict)
-        for key, facts in self.schema.predicates.items():
-            by_domain[facts.get("domain", "")][key.rpartition(".")[2].lower()] = key
-            if key in self.schema.phrases and not self.schema.is_mediator(facts.get("range", "")):
-                self._add((self._step(key, False),))
-                self._add((self._step(key, True),))
-        for key, facts in self.schema.predicates.items():
-            if self.schema.is_mediator(type_ := facts.get("range", "")) and type_ in self.schema.phrases:
-                if not facts.get("inverse") and (key in measured or key in self.schema.phrases or labels.is_common(key)):
-                    self._add_mediator(by_domain[type_] | {"s": key}, (key, type_), needed="s")
-        for type_ in self.schema.phrases:
-            if self.schema.is_mediator(type_):
-                self._add_mediator(by_domain[type_], (type_,))
-        self.by_start = [links for links in self.links.values() if links]
-        self.all_links = [link for links in self.links.values() for link in links]
+        used = {relation.predicate for shape in self.real for relation in reader.relations(shape)}
+        self.links = phrased_links(self.schema, lambda key: key in used or labels.is_common(key))
+        self.by_start = list(self.links.values())
+        self.all_links = [link for links in self.by_start for link in links]
 
     def _types_at(self, shape: Shape, row: int) -> list[str]:
         relations = self.reader.relations(shape)
@@ -113,44 +84,6 @@ class ShapeMaker:
                 self.seen[type_] += [branch for branch in _branches(shape, row) if SEPARATOR in branch.edge]
                 self.companions[type_] += [other for other in types if other not in self.companions[type_]]
 
-    def _step(self, key: str, inverted: bool) -> Step:
-        facts = self.schema.facts(key)
-        return Step(key, inverted, facts.domain if inverted else facts.range)
-
-    def _start(self, link: Link) -> str:
-        return self._step(link[0].key, not link[0].inverted).type
-
-    def _add(self, link: Link) -> None:
-        if link not in self.links[self._start(link)]:
-            self.links[self._start(link)] += [link] * (SHORT_LINK_WEIGHT if len(link) <= 2 else 1)
-
-    def _add_mediator(self, keys: dict[str, str], entries: tuple[str, ...], needed: str = "") -> None:
-        """A link for each role of each pattern, alone and with each adjunct."""
-        patterns = [p for entry in (*entries, ANY_MEDIATOR) for p in self.phrasebook.patterns(entry) if p.mark != NOUN]
-
-        def steps(pattern_spots: Iterable[tuple[str, str]]) -> list[Step] | None:
-            found = [(keys.get(role) or keys.get(role.removesuffix("2")), role, takes) for role, takes in pattern_spots]
-            if not all(key for key, *_ in found):
-                return None
-            return [
-                self._step(str(key), role == "s")._replace(worded=takes[1:] * (takes[0] == "="))
-                for key, role, takes in found
-            ]
-
-        def spots(pattern_at: int) -> list[tuple[str, str]]:
-            own = {role: spot.takes for role, spot in patterns[pattern_at].spots.items()}
-            return sorted(({patterns[pattern_at].only: "anything"} | own if patterns[pattern_at].only else own).items())
-
-        extras = sorted({s[0] for at, p in enumerate(patterns) if p.mark == ADJUNCT and (s := steps(spots(at)))})
-        for at, pattern in enumerate(patterns):
-            own = steps(spots(at)) if pattern.mark != ADJUNCT and (not needed or needed in pattern.spots) else None
-            for index, first in enumerate(own or ()):
-                rest = tuple(step for other, step in enumerate(own or ()) if other != index)
-                entering = self._step(first.key, not first.inverted)
-                for extra in ((), *((step,) for step in extras if all(step.key != other.key for other in own or ()))):
-                    if not first.worded and (rest or extra) and (not extra or len(rest) < 2):
-                        self._add((entering, *sorted(rest + extra)))
-
     def _edge(self, step: Step, node: str = "", below: tuple[Branch, ...] = ()) -> Branch:
         """In either spelling."""
         key, inverted, inverse = step.key, step.inverted, self.schema.facts(step.key).inverse
@@ -161,7 +94,9 @@ class ShapeMaker:
 
     def _value(self, step: Step) -> Branch:
         rng, type_ = self.rng, VALUE_TYPES.get(step.type, TEXT)
-        kind = {TIME: rng.choice(("date", "year")), NUMBER: "number"}.get(type_) or rng.choice(("text", "text", "number"))
+        kind = {TIME: rng.choice(("date", "year")), NUMBER: "number"}.get(type_) or rng.choice(
+            ("text", "text", "number")
+        )
         operator = rng.choices(("", "<", ">", "<=", ">=", "within", "max", "min"), (5, 3, 3, 1, 1, 1, 3, 3))[0]
         if not operator or kind == "text":
             return self._edge(step, kind)
@@ -184,8 +119,8 @@ class ShapeMaker:
 
     def _foreign_link(self, is_root: bool) -> Link:
         rng, labels = self.rng, self.labels
-        if self.phrased_labels and rng.random() < 0.22:
-            label = rng.choice(self.phrased_labels)
+        if labels.phrased and rng.random() < 0.22:
+            label = rng.choice(labels.phrased)
             is_time = bool(TIME_LABEL.search(label))
             return (Step(f"urn:{label}", rng.random() < (0.25 * is_root if is_time else 0.5), TIME * is_time),)
         type_ = rng.choices(("", TIME, NUMBER, TEXT), (15, 2, 3, 1))[0]
@@ -206,7 +141,9 @@ class ShapeMaker:
             return self._end(link[0], depth)
         deep = self.rng.randrange(1, len(link))
         below = tuple(self._end(step, depth if at == deep else 2) for at, step in enumerate(link[1:], 1))
-        is_dated = any(f"{link[0].type}.{role}" in self.schema.predicates for role in ("from", "start_date", "from_date"))
+        is_dated = any(
+            f"{link[0].type}.{role}" in self.schema.predicates for role in ("from", "start_date", "from_date")
+        )
         if is_dated and self.rng.random() < 0.2:
             below += (Branch("during", False, self.rng.choice(("now", "now", "year", "year", "date"))),)
         return self._edge(link[0], "", below)
@@ -225,8 +162,12 @@ class ShapeMaker:
 
     def walk(self, is_foreign: bool) -> Shape:
         rng = self.rng
-        first = self._foreign_link(True) if is_foreign else rng.choice(rng.choice(self.by_start) if rng.random() < 0.3 else self.all_links)
-        type_ = "" if is_foreign else self._start(first)
+        first = (
+            self._foreign_link(True)
+            if is_foreign
+            else rng.choice(rng.choice(self.by_start) if rng.random() < 0.3 else self.all_links)
+        )
+        type_ = "" if is_foreign else start_of(self.schema, first)
         if type_.startswith("type.") or (is_foreign and first[0].inverted and TIME_LABEL.search(first[0].key)):
             return to_shape([self._branch((first[0]._replace(type=first[0].type * (not is_foreign)), *first[1:]), 0)])
         choice = rng.random()

@@ -92,10 +92,10 @@ def phrased_vocabulary(pairs: list[Pair], reader: ShapeReader, known: set[str]) 
                 words.update(dict.fromkeys(label_words(relation), 0))
             else:
                 copied.update(label_words(relation), inflections(relation))
-        for is_free, run in groupby(tokens, lambda token: isinstance(token, str) and (token in GLUE or token not in copied)):
-            if is_free:
-                words.update(own := tuple(map(str, run)))
-                runs[own] += 1
+        free = [token if token in GLUE or token not in copied else 0 for token in tokens]
+        for own in (tuple(map(str, run)) for kind, run in groupby(free, type) if kind is str):
+            words.update(own)
+            runs[own] += 1
     writable = [*SPECIAL_WORDS, *sorted(GENERAL | GLUE | words.keys()), *_pieces(runs)]
     symbols = Counter({symbol: count for symbol, count in symbols.items() if symbol != ABSENT})
     kept = sorted(s for s, count in symbols.items() if count >= MIN_SYMBOL_COUNT or s.startswith("kind "))
@@ -105,7 +105,7 @@ def phrased_vocabulary(pairs: list[Pair], reader: ShapeReader, known: set[str]) 
 
 def _pieces(runs: Counter[tuple[str, ...]]) -> list[str]:
     """Joins the most frequent neighbours, round after round, as byte-pair encoding does."""
-    split = {run: [(word,) for word in run] for run in runs}
+    split: dict[tuple[str, ...], list[tuple[str, ...]]] = {run: [(word,) for word in run] for run in runs}
     pieces: set[tuple[str, ...]] = set()
     for _ in range(PIECE_ROUNDS):
         counts: Counter[tuple[str, ...]] = Counter()

@@ -1,6 +1,5 @@
 """Writes a checkpoint as a bundle, and reads a bundle back as a model to fine-tune."""
 
-import gzip
 import shutil
 import tempfile
 from dataclasses import asdict
@@ -17,7 +16,7 @@ from cqg.export.precision import to_fp16, to_int8
 from cqg.export.verify import random_batch, verify
 from cqg.models.architectures import build_network
 from cqg.models.config import ModelConfig
-from cqg.runtime.bundle import ASSETS, BUNDLE_VERSION, CPU_GRAPHS, FILES, GPU_GRAPHS, MANIFEST, STYLE, Bundle
+from cqg.runtime.bundle import BUNDLE_VERSION, CPU_GRAPHS, FILES, GPU_GRAPHS, MANIFEST, Bundle, asset_files
 from cqg.runtime.search import LIVE
 from cqg.runtime.sessions import DeviceModel, HostModel
 from cqg.train.checkpoint import Checkpoint
@@ -39,8 +38,7 @@ def export_bundle(checkpoint: Path, folder: Path, precision: str = "int8") -> No
     files |= zip(GPU_GRAPHS, _serialized([to_fp16(graph) for graph in device]))
     verify(model, assets, HostModel(tuple(files[name] for name in CPU_GRAPHS), "cpu"), TOLERANCES[precision])
     verify(model, assets, DeviceModel(tuple(files[name] for name in GPU_GRAPHS), "cpu"), TOLERANCES["fp16"])
-    files[ASSETS] = gzip.compress(orjson.dumps(assets.to_dict()), mtime=0)
-    files[STYLE] = assets.style
+    files |= asset_files(assets)
     manifest = {"version": BUNDLE_VERSION, "precision": precision, "model": asdict(model.config)}
     files[MANIFEST] = orjson.dumps(manifest, option=orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE)
 

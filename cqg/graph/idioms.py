@@ -17,8 +17,9 @@ _TEST = (
 )
 _EITHER = rf"(?:{_TEST}|\( {_TEST}(?: \|\| {_TEST})* \))"
 _LANGUAGE = rf"(?:\( {_EITHER}(?: \|\| {_EITHER})* \)|{_TEST})"
-LANGUAGE_FILTER = re.compile(rf"FILTER {_LANGUAGE}", re.I)
-LANGUAGE_CONJUNCT = re.compile(rf"(?:(?<=\( )|(?<=&& )){_LANGUAGE} && |&& {_LANGUAGE} (?=\)|&&)", re.I)
+# They are slow to compile, so that waits for their first use.
+LANGUAGE_FILTER = rf"(?i)FILTER {_LANGUAGE}"
+LANGUAGE_CONJUNCT = rf"(?i)(?:(?<=\( )|(?<=&& )){_LANGUAGE} && |&& {_LANGUAGE} (?=\)|&&)"
 
 
 class SoftBound(NamedTuple):
@@ -40,9 +41,9 @@ def without_language_filters(masked: str) -> str:
     """Drops the tests of a literal's language from masked text, where they are a third of many a query's tokens."""
     if "lang" not in masked.lower():
         return masked
-    masked = LANGUAGE_FILTER.sub(lambda found: "{ }" if "lang" in found[0].lower() else found[0], masked)
+    masked = re.sub(LANGUAGE_FILTER, lambda found: "{ }" if "lang" in found[0].lower() else found[0], masked)
     return (
-        LANGUAGE_CONJUNCT.sub(lambda found: "" if "lang" in found[0].lower() else found[0], masked)
+        re.sub(LANGUAGE_CONJUNCT, lambda found: "" if "lang" in found[0].lower() else found[0], masked)
         if "&&" in masked
         else masked
     )

@@ -1,6 +1,8 @@
 """What is known about a knowledge graph's predicates and types. Every fact is optional."""
 
 import gzip
+from collections import ChainMap
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -8,6 +10,7 @@ from typing import Any, NamedTuple
 import orjson
 
 from cqg.graph.names import FREEBASE, Spellings, plain_case
+from cqg.graph.phrases import read_phrase
 
 TYPE_PREDICATES = (
     "http://www.w3.org/1999/02/22-rdf-syntax-ns#type",
@@ -27,7 +30,7 @@ class PredicateFacts(NamedTuple):
 class Schema:
     """Predicates, types and entities are listed by full IRI, prefixed name or local name."""
 
-    predicates: dict[str, dict[str, str]] = field(default_factory=dict)  # the fields of PredicateFacts
+    predicates: Mapping[str, dict[str, str]] = field(default_factory=dict)  # the fields of PredicateFacts
     mediators: list[str] = field(default_factory=list)  # types whose nodes only tie a relation's parts together
     people: list[str] = field(default_factory=list)  # types that are asked for with "who"
     type_predicates: list[str] = field(default_factory=list)  # their objects are common nouns, like rdf:type's
@@ -62,7 +65,7 @@ class Schema:
 
     def extended(self, other: "Schema") -> "Schema":
         return Schema(
-            self.predicates | other.predicates,
+            ChainMap(other.predicates, self.predicates),  # type: ignore[arg-type]
             self.mediators + other.mediators,
             self.people + other.people,
             self.type_predicates + other.type_predicates,
@@ -71,8 +74,8 @@ class Schema:
             self.phrases | other.phrases,
         )
 
-    def to_json(self) -> bytes:
-        return orjson.dumps({name: getattr(self, name) for name in self.__dataclass_fields__})
+    def to_dict(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in self.__dataclass_fields__} | {"predicates": dict(self.predicates)}
 
     @classmethod
     def load(cls, path: str | Path) -> "Schema":
@@ -85,7 +88,11 @@ class Schema:
             for key in schema.predicates:
                 if not all(isinstance(fact, str) for fact in schema.facts(key)):
                     raise TypeError(f"the facts of {key} must be text")
-        except (TypeError, orjson.JSONDecodeError) as error:
+            for key, phrases in dict(schema.phrases).items():
+                if not isinstance(phrases, list) or not all(isinstance(phrase, str) for phrase in phrases):
+                    raise TypeError(f"the phrases of {key} must be a list of texts")
+                list(map(read_phrase, phrases))
+        except (TypeError, ValueError) as error:
             raise ValueError(f"{path} is not a schema: {error}") from None
         return schema
 

@@ -73,7 +73,9 @@ class CoG2Q(nn.Module):
     def forward(self, memory: Memory, targets: Tensor) -> Prediction:
         """The distribution at each step of targets [B, T], given the targets before it."""
         previous = nn.functional.pad(targets[:, :-1], (1, 0), value=START)
-        inputs = self.dropout(self.words.or_sources(previous, gather_rows(memory["inputs"], previous - self.writable), self.writable))
+        inputs = self.dropout(
+            self.words.or_sources(previous, gather_rows(memory["inputs"], previous - self.writable), self.writable)
+        )
         states = self.decoder.lstm(inputs, (memory["state"][None].contiguous(), memory["cell"][None].contiguous()))[0]
         return self.decoder(inputs, states, memory, self.words)
 

@@ -98,7 +98,9 @@ class Compact(nn.Module):
         memory, present = self.encode(**batch), targets != PADDING
         previous = nn.functional.pad(targets[:, :-1], (1, 0), value=START)
         inputs = self.words.or_sources(previous, gather_rows(memory["inputs"], previous - self.writable), self.writable)
-        states = self.lstm(self.dropout(inputs), (memory["state"][None].contiguous(), memory["cell"][None].contiguous()))
+        states = self.lstm(
+            self.dropout(inputs), (memory["state"][None].contiguous(), memory["cell"][None].contiguous())
+        )
         scores = self.predict(self.dropout(states[0]), memory)[0].float().log_softmax(-1)
         written = scores.gather(2, targets.clamp(max=self.writable - 1)[..., None])
         ways = torch.cat([written, scores[..., self.writable :]], -1)

@@ -1,6 +1,6 @@
 """All that a model needs beside its weights. Checkpoints and bundles store the same."""
 
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
 from cqg.graph import Schema
@@ -21,7 +21,8 @@ class Assets:
 
     def to_dict(self) -> dict[str, Any]:
         """All but the style."""
-        return {name: value for name, value in asdict(self).items() if name != "style"}
+        stored = asdict(replace(self, schema=Schema())) | {"schema": self.schema.to_dict()}
+        return {name: value for name, value in stored.items() if name != "style"}
 
     @classmethod
     def from_dict(cls, stored: dict[str, Any], style: bytes) -> "Assets":

@@ -1,6 +1,7 @@
 """A bundle: the folder that holds a model's ONNX graphs and its assets. It is data, and loading it runs no code."""
 
 import gzip
+import zipfile
 import zlib
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,15 +10,17 @@ from typing import Any
 import orjson
 
 from cqg.runtime.assets import Assets
+from cqg.runtime.packed import Packed, pack
 
-BUNDLE_VERSION = 2  # the first had no style
+BUNDLE_VERSION = 2  # the first had no style, and its predicates among the assets
 DEFAULT_BUNDLE = Path(__file__).parent / "default_bundle"
 MANIFEST = "bundle.json"
 ASSETS = "assets.json.gz"
 STYLE = "style.json.gz"
+PREDICATES = "predicates.zip"
 CPU_GRAPHS = ("encoder.onnx", "decoder_step.onnx")
 GPU_GRAPHS = ("encoder.fp16.onnx", "decoder_step.fp16.onnx")
-FILES = (MANIFEST, ASSETS, STYLE, *CPU_GRAPHS, *GPU_GRAPHS)
+FILES = (MANIFEST, ASSETS, STYLE, PREDICATES, *CPU_GRAPHS, *GPU_GRAPHS)
 
 
 @dataclass(frozen=True)
@@ -34,9 +37,23 @@ class Bundle:
         try:
             manifest = orjson.loads((folder / MANIFEST).read_bytes())
             if manifest["version"] in range(1, BUNDLE_VERSION + 1):
-                style = (folder / STYLE).read_bytes() if manifest["version"] > 1 else b""
-                stored = orjson.loads(gzip.decompress((folder / ASSETS).read_bytes()))
-                return cls(folder, manifest, Assets.from_dict(stored, style))
-        except (ValueError, KeyError, TypeError, EOFError, zlib.error, gzip.BadGzipFile) as error:
+                return cls(folder, manifest, _read_assets(folder, manifest["version"]))
+        except (ValueError, KeyError, TypeError, EOFError, zlib.error, gzip.BadGzipFile, zipfile.BadZipFile) as error:
             raise ValueError(f"the bundle {folder} is damaged: {error!r}") from None
-        raise ValueError(f"{folder} has bundle format {manifest['version']}, and this release reads up to {BUNDLE_VERSION}")
+        raise ValueError(
+            f"{folder} has bundle format {manifest['version']}, and this release reads up to {BUNDLE_VERSION}"
+        )
+
+
+def _read_assets(folder: Path, version: int) -> Assets:
+    stored = orjson.loads(gzip.decompress((folder / ASSETS).read_bytes()))
+    if version == 1:
+        return Assets.from_dict(stored, b"")
+    stored["schema"]["predicates"] = Packed((folder / PREDICATES).read_bytes())
+    return Assets.from_dict(stored, (folder / STYLE).read_bytes())
+
+
+def asset_files(assets: Assets) -> dict[str, bytes]:
+    stored = assets.to_dict()
+    predicates = pack(stored["schema"].pop("predicates"))
+    return {ASSETS: gzip.compress(orjson.dumps(stored), mtime=0), STYLE: assets.style, PREDICATES: predicates}

@@ -24,7 +24,9 @@ LABEL_PARTS = ("label", "class", "inflected", "inverse", "node type", "parent ty
 JOINT = "\t"  # between the words of a piece, which the decoder writes in one step
 MAX_PIECE = 5  # words
 # A piece has at most one other word, so the rules can treat it as that word.
-GLUE = MARKS | english.word_set("the a is are was were has have did does do of in on at by to for from with as that and its")
+GLUE = MARKS | english.word_set(
+    "the a is are was were has have did does do of in on at by to for from with as that and its"
+)
 TAGS = 1 + len(LABEL_PARTS) * 8
 
 
@@ -93,7 +95,9 @@ class Featurizer:
             [self._word(t, 1) if isinstance(t, str) else _core.Word("", START, 1) for t in q] for q in sub_questions
         ]
         rows = list(map(self._features, relations))
-        return _core.Tree([row[0] for row in shape], [row[4] for row in shape], rows, passages, self.copy.endswith("labels"))
+        return _core.Tree(
+            [row[0] for row in shape], [row[4] for row in shape], rows, passages, self.copy.endswith("labels")
+        )
 
     def token_ids(
         self, tokens: Tokens, shape: Shape, tree: _core.Tree, written: list[int], rows: int, width: int
@@ -107,7 +111,7 @@ class Featurizer:
         at = 0
         while at < len(tokens):
             words = list(takewhile(lambda token: token not in ids or token in GLUE, tokens[at : at + MAX_PIECE]))
-            while len(words) > 1 and JOINT.join(words) not in known:  # type: ignore[arg-type]
+            while len(words) > 1 and not self.vocabulary.can_write(JOINT.join(words)):  # type: ignore[arg-type]
                 words.pop()
             id_ = known.get(JOINT.join(words), UNKNOWN)  # type: ignore[arg-type]
             found.append(id_ if len(words) > 1 else ids.get(tokens[at], id_ if id_ < writable else UNKNOWN))
@@ -150,7 +154,9 @@ class Featurizer:
             return [], []
         if not relation.words and english.analyze(relation.labels[0])[0] == "noun":
             relation = replace(relation, labels=(" ".join(label := english.inflect(label, False)),))
-        return self._tagged(label, "class" if relation.words else "label"), self._tagged(inflections(relation), "inflected")
+        return self._tagged(label, "class" if relation.words else "label"), self._tagged(
+            inflections(relation), "inflected"
+        )
 
 
 def inflections(relation: Relation) -> list[str]:

@@ -19,7 +19,6 @@ from cqg.wording.familiarity import as_presented, is_plain
 from cqg.wording.lexicon import RELATIONS_KEPT
 from cqg.wording.phrasebook import Phrasebook, cased_words
 from cqg.wording.slips import has_slip, says_otherwise
-from cqg.wording.style import Styled, Weights
 from cqg.wording.template import MARKS, Template, Tokens
 
 # A model that has learned from people has many wordings for a shape. A second search looks for them where the first
@@ -80,7 +79,7 @@ class Writer:
         self._own_casing = lru_cache(RELATIONS_KEPT)(self._added_casing)
 
     @cached_property
-    def _style(self) -> Weights:
+    def _style(self) -> dict[str, dict[str, float]]:
         return orjson.loads(gzip.decompress(self.assets.style)) if self.assets.style else {}
 
     def write(self, requests: Sequence[Request], map_: Callable[..., Iterable[Any]] = map) -> list[Wording]:
@@ -137,9 +136,11 @@ class Writer:
     def _wording(self, request: Request, attempt: Attempt | None) -> Wording:
         passed = attempt.passed if attempt else []
         method = "model" if passed else "literal"
-        relations = attempt.relations if attempt and attempt.shape is request.shape else self.reader.relations(request.shape)
+        relations = (
+            attempt.relations if attempt and attempt.shape is request.shape else self.reader.relations(request.shape)
+        )
         if not passed or (self.assets.style and len(passed) < request.n):
-            self._draw(Styled(request.shape, relations, self.phrasebook, self._style), passed, request.n)
+            self._draw(request.shape, relations, passed, request.n)
         casing = self._casing
         for own in filter(None, map(self._own_casing, relations)):
             casing = casing | own
@@ -147,9 +148,11 @@ class Writer:
         ranked = sorted(weighted, key=lambda entry: -entry[1])
         return Wording([Template(tokens, score, casing) for tokens, score in passed], method, ranked)
 
-    def _draw(self, styled: Styled, wordings: list[tuple[Tokens, float]], count: int) -> None:
+    def _draw(self, shape: Shape, relations: list[Relation], wordings: list[tuple[Tokens, float]], count: int) -> None:
         """Adds the grammar's best wording, and then others."""
-        rng = random.Random(0)
+        from cqg.wording.style import Styled  # slow to import, and most short runs never need it
+
+        styled, rng = Styled(shape, relations, self.phrasebook, self._style), random.Random(0)
         for draw in range(1 + DRAWS * (count - 1) * bool(self.assets.style)):
             if len(wordings) < count and _is_new(tokens := styled.wording(rng if draw else None), wordings):
                 wordings.append((tokens, 0.0))

@@ -66,7 +66,9 @@ class Checkpoint:
             raise ValueError(f"{path} is not a cqg checkpoint") from None
         version = stored.get("version") if isinstance(stored, dict) else None
         if version not in range(1, CHECKPOINT_VERSION + 1):
-            raise ValueError(f"{path} has checkpoint format {version}, and this release reads up to {CHECKPOINT_VERSION}")
+            raise ValueError(
+                f"{path} has checkpoint format {version}, and this release reads up to {CHECKPOINT_VERSION}"
+            )
         assets = Assets.from_dict(orjson.loads(stored["assets"]), bytes.fromhex(stored.get("style", "")))
         model = build_network(ModelConfig(**stored["model"]), assets.vocabulary)
         model.load_state_dict(stored["weights"])

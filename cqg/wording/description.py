@@ -4,11 +4,11 @@ from dataclasses import replace
 
 from cqg.graph.query_graph import AGGREGATES, FUNCTIONS, ORDERINGS
 from cqg.wording import english
-from cqg.wording.clause import Clause, coordinated, joined
+from cqg.wording.clause import BE, Clause, coordinated, joined
 from cqg.wording.lexicon import entry_key
 from cqg.wording.naming import DERIVED
 from cqg.wording.operators import directed, holds_time
-from cqg.wording.phrasebook import IDIOM, OPEN_IDIOM, PREMODIFIER, STATEMENT
+from cqg.wording.phrasebook import IDIOM, OPEN_IDIOM, PREMODIFIER, STATEMENT, Pattern
 from cqg.wording.phrased import ORDINAL, Phrased
 from cqg.wording.template import QUOTE, Tokens
 from cqg.wording.ties import Use
@@ -39,7 +39,7 @@ KIN = {
 def inflected(noun: Tokens, many: bool | None) -> Tokens:
     """None leaves it as it is. So does a name within it."""
     is_fixed = many is None or any(isinstance(word, int) for word in noun)
-    return noun if is_fixed else english.inflect(noun, many)  # type: ignore[arg-type]
+    return noun if is_fixed else english.inflect(noun, many)
 
 
 class Description(Phrased):
@@ -71,7 +71,8 @@ class Description(Phrased):
         if self.fitting(row, "predicate"):
             return bool(self.fitting(row, "head"))
         relation = self.relations[row]
-        return bool(relation.labels) and not relation.operator and self.label(row)[::2] == ("noun", True)
+        is_plain = relation.labels and not relation.operator and self.shape[row][5] < 0
+        return bool(is_plain) and self.label(row)[::2] == ("noun", True)
 
     def personal(self, clause: Clause) -> Clause:
         if clause.subject or clause.is_open:
@@ -90,14 +91,23 @@ class Description(Phrased):
 
     def modifiers(self, row: int, clauses: dict[int, Clause], many: bool) -> tuple[Tokens, Tokens]:
         """What goes before a node's noun, and what follows it."""
-        before = sorted((c for c in clauses.values() if c.mark in (ORDINAL, PREMODIFIER)), key=lambda c: c.mark != ORDINAL)
+        before = sorted(
+            (c for c in clauses.values() if c.mark in (ORDINAL, PREMODIFIER)), key=lambda c: c.mark != ORDINAL
+        )
         after = {child: clause for child, clause in clauses.items() if clause not in before}
         words, is_person = tuple(token for clause in before for token in clause.rest), self.is_person(row)
         if len(after) != 1:
             return words, self.relatives(list(after.values()), many, is_person)
         ((child, clause),) = after.items()
         forms = (self.personal(clause) if is_person else clause).modifiers(many, "who" if is_person else "that")
-        if clause.subject and child in self.ties:
+        if (
+            row
+            and clause.subject
+            and child in self.ties
+            and self.is_closed(child)
+            and not clause.wh
+            and clause.verb not in BE
+        ):
             forms["bare"] = forms["that"][1:]
         return words, self.pick(child, "inner relative" if row else "relative", forms)
 
@@ -115,10 +125,7 @@ class Description(Phrased):
 
     def phrase(self, row: int) -> Tokens:
         if self.is_named(row):
-            clauses = self.clauses(row)
-            if clauses and self.children[row] == self.having(row, "qualifier") and {c.verb for c in clauses} == {"has"}:
-                return *self.name(row), "(", "with", *joined([clause.rest for clause in clauses]), ")"
-            return (*self.name(row), "(", "which", *self.predicates(clauses), ")") if clauses else self.full_name(row)
+            return self._named_phrase(row)
         if difference := self.difference(row):
             return *difference, *self.relatives(self.clauses(row))
         if quantity := self.quantity(row):
@@ -141,6 +148,12 @@ class Description(Phrased):
         is_ranked = any(self.is_ranking(child) for child in self.children[row])
         article = "the" if is_ranked else self.choose(row, "article", "a", "the") if clauses else "a"
         return article, *before, *(noun or ("thing",)), *after
+
+    def _named_phrase(self, row: int) -> Tokens:
+        clauses = self.clauses(row)
+        if clauses and self.children[row] == self.having(row, "qualifier") and {c.verb for c in clauses} == {"has"}:
+            return *self.name(row), "(", "with", *joined([clause.rest for clause in clauses]), ")"
+        return (*self.name(row), "(", "which", *self.predicates(clauses), ")") if clauses else self.full_name(row)
 
     def quantity(self, row: int) -> Tokens:
         """How many of the row's node there are in each group: "more than 3", "the most"."""
@@ -180,8 +193,7 @@ class Description(Phrased):
 
     def exclusions(self, row: int) -> list[int]:
         """The names that the answer must not be, which open the question."""
-        is_asked = row == 0 or (row == 1 and self.relations[1].operator == "count" and len(self.children[0]) == 1)
-        rows = [child for child in self.having(row, "!=") if self.state(child) == "named"] if is_asked else []
+        rows = [child for child in self.having(row, "!=") if row == self.asked and self.state(child) == "named"]
         return rows if len(rows) < len(self.children[row]) else []
 
     def kinship(self, row: int) -> tuple[int, ...]:
@@ -206,20 +218,24 @@ class Description(Phrased):
             pattern = next(pattern for pattern in self.fitting(row, "head") if pattern.noun[-1] in nouns)
             words = (*pattern.words[:2], "the", *pattern.words[3:])
             return self.phrased(row, pattern._replace(words=words, noun=(nouns[str(pattern.noun[-1])],)))
-        # Only statements can be joined by "and".
-        is_alone = use != "modifier" or len(self.told(parent)) <= 1 + (parent == 0)
-        if not is_alone:
-            first = next((c for c in self.told(parent) if not self.is_ranking(c) and self.fitting(c, use, (PREMODIFIER,))), 0)
-            marks = (STATEMENT, PREMODIFIER) if row == first else (STATEMENT,)
-        patterns = self.fitting(row, use, marks)
-        if not patterns:
+        told = self.told(parent)
+        if use == "modifier" and len(told) > 1 + (parent == self.asked) and not marks:
+            # Only statements can be joined by "and", and only one name can stand before the noun.
+            leading = [own for own in told if not self.is_ranking(own) and self.fitting(own, use, (PREMODIFIER,))]
+            marks = (STATEMENT, PREMODIFIER) if row in leading[:1] else (STATEMENT,)
+        if not (patterns := self.fitting(row, use, marks)):
             return self.labelled_clause(row)
-        if use != "head" and (nouns := {noun[-1] for noun in self.nouns(parent)} if not self.classes(parent) else set()):
-            # Not "which currency is used as currency".
-            is_named_by = len(self.told(parent)) == 1
-            patterns = [p for p in patterns if nouns.isdisjoint(p.words) or p.mark in (IDIOM, OPEN_IDIOM) or (p.noun and (is_named_by or p.about != self.ties[row].own))] or patterns
-        what = f"{use} phrase" if parent == 0 else "inner phrase"
+        if use != "head" and not self.classes(parent):
+            patterns = [p for p in patterns if not self._repeats_noun(row, p, len(told) == 1)] or patterns
+        what = f"{use} phrase" if parent == self.asked else "inner phrase"
         return self.phrased(row, self.pick(row, what, {pattern.key: pattern for pattern in patterns}))
+
+    def _repeats_noun(self, row: int, pattern: Pattern, is_sole: bool) -> bool:
+        """As "which currency is used as currency" does."""
+        replaces_noun = pattern.mark in (IDIOM, OPEN_IDIOM) or (pattern.noun and is_sole)
+        is_about_other = pattern.noun and pattern.about != self.ties[row].own
+        nouns = self.nouns(self.shape[row][0])
+        return not (replaces_noun or is_about_other) and any(noun[-1] in pattern.words for noun in nouns)
 
     def labelled_clause(self, row: int) -> Clause:
         relation = self.relations[row]

@@ -85,9 +85,7 @@ def analyze(label: str) -> tuple[LabelForm, tuple[str, ...]]:
     if len(rest) > 2 and is_participle(first) and rest[0] in PREPOSITIONS and rest[1] in ARTICLES:
         return "state", (first, rest[0])  # "located in the administrative territorial entity"
     if rest and words[-1] in PREPOSITIONS:
-        is_present = (
-            first.endswith("s") and not first.endswith("ss") and rest[0] != "of" and not is_participle(rest[0])
-        )
+        is_present = first.endswith("s") and not first.endswith("ss") and rest[0] != "of" and not is_participle(rest[0])
         is_active = first in ("died", "worked", "studied", "lived", "played", "starred", "appeared", "participated")
         return "verb" if is_present or (is_active and rest[-1] != "by") else "state", tuple(words)
     if first in VERBS or (not rest and is_participle(first) and not TIME_LABEL.search(first)):

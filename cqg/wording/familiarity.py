@@ -31,7 +31,9 @@ def _is_plain_row(relation: Relation, parent: Relation) -> bool:
 
 def is_plain(shape: Shape, relations: list[Relation]) -> bool:
     """Whether a shape has only what models are trained on and the check can vouch for."""
-    if len(shape) > MAX_MODEL_ROWS or (len(shape) > 2 and shape[2][0] == 0 and {shape[1][1], shape[2][1]} & {"ask", "count"}):
+    if len(shape) > MAX_MODEL_ROWS or (
+        len(shape) > 2 and shape[2][0] == 0 and {shape[1][1], shape[2][1]} & {"ask", "count"}
+    ):
         return False
     has_relation, tested = False, []
     for (parent, edge, _, _, _, same_as), relation in zip(shape[1:], relations[1:]):

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from cqg.graph import Relation, Shape
@@ -91,11 +91,15 @@ class Lexicon:
         self.is_familiar = frozenset(self.familiar).__contains__
         self._general = GENERAL.union(self.related.get("", ()))
         self._implicit = frozenset(self.implicit)
-        self._by_stem: dict[str, list[str]] = {}
+        self._row = lru_cache(RELATIONS_KEPT)(self._row_rules)
+
+    @cached_property
+    def _by_stem(self) -> dict[str, list[str]]:
+        by_stem: dict[str, list[str]] = {}
         for word in self.words:
             if word not in RESERVED:
-                self._by_stem.setdefault(english.stem(word), []).append(word)
-        self._row = lru_cache(RELATIONS_KEPT)(self._row_rules)
+                by_stem.setdefault(english.stem(word), []).append(word)
+        return by_stem
 
     def extended(self, other: "Lexicon") -> "Lexicon":
         def merged(old: dict[str, list[str]], new: dict[str, list[str]]) -> dict[str, list[str]]:
@@ -140,7 +144,9 @@ class Lexicon:
         return Rules(required, allowed)
 
     def forms(self, word: str) -> set[str]:
-        return {word, english.singular(word), english.plural(word), *self._by_stem.get(english.stem(word), ())}
+        """A model that has learned from the grammar copies a label as it is."""
+        akin = self._by_stem.get(english.stem(word), ()) if self.cues or not self.phrased else ()
+        return {word, english.singular(word), english.plural(word), *akin}
 
     def own_cues(self, relation: Relation) -> set[str]:
         if relation.words.lower() in english.GENDERED:
@@ -151,7 +157,9 @@ class Lexicon:
         # "Film" does not say "film cinematography", unless the label has nothing else.
         telling = [word for word in content if relation.words or english.singular(word) not in types] or content
         phrased = [word for own in (False, True) for word in self.phrased.get(phrased_key(relation, own), ())]
-        return {form for word in telling for form in self.forms(word)}.union(self.cues.get(entry_key(relation), ()), phrased)
+        return {form for word in telling for form in self.forms(word)}.union(
+            self.cues.get(entry_key(relation), ()), phrased
+        )
 
     def _row_rules(self, relation: Relation, parent: Relation, is_ranked: bool, has_children: bool) -> _RowRules:
         key, operator = entry_key(relation), operator_words(relation, parent)
@@ -160,7 +168,10 @@ class Lexicon:
                 (frozenset(operator),) if operator else (), frozenset(operator) | ({"and"} if operator else {"during"})
             )
         related = [
-            word for name in (key, relation.parent_type, relation.node_type) if name for word in self.related.get(name, ())
+            word
+            for name in (key, relation.parent_type, relation.node_type)
+            if name
+            for word in self.related.get(name, ())
         ]
         if key not in self.cues and self.has_phrases(relation):
             telling = self.phrased.get(phrased_key(relation, has_children))

@@ -29,6 +29,9 @@ class Naming(Ties):
     def __init__(self, shape: Shape, relations: list[Relation], phrasebook: Phrasebook) -> None:
         super().__init__(shape, relations, phrasebook)
         self.chooser: Chooser | None = None
+        first = relations[1]
+        # The node that the question asks for, or counts.
+        self.asked = int(len(self.children[0]) == 1 and first.operator == "count" and first.inverted)
         self.nouns = cache(self._nouns)
         self.roles = {part: (tie, role) for tie in self.ties.values() for role, part in tie.parts.items()}
 
@@ -77,7 +80,9 @@ class Naming(Ties):
             [tuple(map(str, pattern.words)) for pattern in self.noun_patterns(row, [edge]) if not pattern.spots]
             for edge in (*self.children[row], row)
         )
-        offers = [*own, [noun for noun in outer if noun not in BROAD_NOUNS[1:] or not any(own)]]
+        inner = {noun for offer in own for noun in offer}
+        fits = inner.issubset(BROAD_NOUNS) or not inner.isdisjoint(outer)
+        offers = [*own, [noun for noun in outer if fits and (noun not in BROAD_NOUNS[1:] or not inner)]]
         # A nominee is a person, unless it is also a team.
         is_person = any(map(self.phrasebook.schema.is_person, self.types(row)))
         things = [] if is_person else [offer for offer in offers if offer and PERSON not in offer]

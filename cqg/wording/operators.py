@@ -14,7 +14,9 @@ def _words(**lists: str) -> dict[str, tuple[str, ...]]:
     return {names.get(name, name): tuple(w.replace("_", " ") for w in text.split()) for name, text in lists.items()}
 
 
-ANY = _words(count="how_many", ne="other_than besides except not", one_of="or", now="currently current now present today")
+ANY = _words(
+    count="how_many", ne="other_than besides except not", one_of="or", now="currently current now present today"
+)
 NUMBER = ANY | _words(
     lt="less fewer lower smaller under below shorter",
     le="at_most no_more_than less_than_or_equal_to",

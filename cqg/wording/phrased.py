@@ -84,7 +84,7 @@ class Phrased(Naming, ABC):
         return tokens
 
     def _adjuncts(self, tie: Tie, pattern: Pattern) -> tuple[Tokens, Tokens, bool]:
-        """For the parts that a pattern leaves out: words for its noun, words for its end, and whether those are open."""
+        """For the parts that a pattern leaves out: words for its noun, words for its end, and if those are open."""
         before: Tokens = ()
         parts: list[tuple[bool, bool, Tokens]] = []
         for role, row in tie.parts.items():
@@ -99,7 +99,9 @@ class Phrased(Naming, ABC):
                 form, label, is_object = self.label(row)
                 noun = label if form == "noun" and not is_object else tuple(role.rstrip("2").split("_"))
                 words = "with", *self.attribute_clause(row, noun).rest
-            parts.append((self.state(row) == "node" and not self.is_simple(row), holds_time(self.relations[row]), words))
+            parts.append(
+                (self.state(row) == "node" and not self.is_simple(row), holds_time(self.relations[row]), words)
+            )
         if tie.during and self.relations[tie.during].kind != "now":
             parts.append((False, True, self.comparison(tie.during)))
         parts.sort(key=lambda part: part[:2])
@@ -139,13 +141,17 @@ class Phrased(Naming, ABC):
             gap = pattern.spots[tie.own]
             at = rest.index(gap)
             clause.subject = self._said(tie, words[:1])
-            clause.has_plural_subject = clause.subject[0] in (PLURAL_THE, "people", "they") or tie.parts.get(pattern.about) in self.twins
+            clause.has_plural_subject = (
+                clause.subject[0] in (PLURAL_THE, "people", "they") or tie.parts.get(pattern.about) in self.twins
+            )
             if not pattern.about and not base:
                 clause.verb = english.third_person(verb)
             clause.rest = (*self._said(tie, rest[:at]), *(gap.preposition,) * bool(gap.preposition))
             clause.tail = self._ending(tie, rest[at + 1 :], extra, ends_open)
-            clause.is_open = clause.is_open or (pattern.about in tie.parts and not self.is_simple(tie.parts[pattern.about]))
-            clause.wh = gap.preposition and ("when" if "type.datetime" in self.types(self.shape[row][0]) else "where")
+            clause.is_open = clause.is_open or (
+                pattern.about in tie.parts and not self.is_simple(tie.parts[pattern.about])
+            )
+            clause.wh = gap.preposition and ("when" if gap.preposition == "on" else "where")
         if noun:
             clause.rest = (clause.rest[0], *noun, *clause.rest[1:])
             if not clause.subject:
@@ -156,5 +162,9 @@ class Phrased(Naming, ABC):
         """What is added goes before a last phrase that would swallow it: "in 2010 for the team that"."""
         at = len(words)
         if extra and ends_open:
-            at -= 2 if at > 1 and words[-2] in PREPOSITIONS else bool(isinstance(words[-1], Spot) and words[-1].preposition)
+            at -= (
+                2
+                if at > 1 and words[-2] in PREPOSITIONS
+                else bool(isinstance(words[-1], Spot) and words[-1].preposition)
+            )
         return *self._said(tie, words[:at]), *extra, *self._said(tie, words[at:])

@@ -3,6 +3,7 @@
 import math
 import random
 from collections.abc import Sequence
+from itertools import chain, repeat
 from typing import TypeAlias
 
 from cqg.graph import Relation, Shape
@@ -10,8 +11,8 @@ from cqg.wording.literal import Grammar
 from cqg.wording.phrasebook import Phrasebook
 from cqg.wording.template import Tokens
 
-HEAD_START = 0.05  # of the grammar's first option
-TEMPERATURE = 0.25  # in the weights' unit: an option that is this much worse is drawn a third as often
+HEAD_STARTS = (0.25, 0.15, 0.1, 0.05)  # of the grammar's first options, which decide where people have not
+TEMPERATURE = 0.15  # in the weights' unit: an option that is this much worse is drawn a third as often
 
 Point: TypeAlias = tuple[int, str, Sequence[str]]  # a row, what is chosen for it, and the options
 Weights: TypeAlias = dict[str, dict[str, float]]  # by context, each option's worth
@@ -54,8 +55,7 @@ class Styled:
         if (point, phrase) not in self._scores:
             tables = [table for context in self.contexts(point, phrase) if (table := self.weights.get(context))]
             scores = [sum([table.get(option, 0.0) for table in tables]) for option in point[2]]
-            scores[0] += HEAD_START
-            self._scores[point, phrase] = scores
+            self._scores[point, phrase] = [score + start for score, start in zip(scores, chain(HEAD_STARTS, repeat(0)))]
         return self._scores[point, phrase]
 
     def contexts(self, point: Point, phrase: str) -> list[str]:

@@ -1,5 +1,6 @@
 """Which of the phrasebook's patterns can say a relation, or a mediator with all its parts."""
 
+from collections.abc import Callable, Iterator
 from itertools import combinations
 from typing import Literal, NamedTuple
 
@@ -53,7 +54,13 @@ class Ties:
 
     def _merge(self, first: int, second: int) -> None:
         one, other = self.ties.get(first), self.ties.get(second)
-        if not one or not other or one._replace(parts={}) != other._replace(parts={}) or one.during or len(one.parts) != 1:
+        if (
+            not one
+            or not other
+            or one._replace(parts={}) != other._replace(parts={})
+            or one.during
+            or len(one.parts) != 1
+        ):
             return
         if one.parts.keys() != other.parts.keys() or not self.merged.isdisjoint((first, second)):
             return
@@ -117,7 +124,8 @@ class Ties:
         if state == "ranked":
             return bool(spot.preposition) if holds_time(relation) else spot.takes == "amount"
         if state == "compared":
-            return spot.takes != "name" and bool(spot.preposition) == holds_time(relation)
+            is_time = holds_time(relation) or holds_time(self.relations[self.children[row][0]])
+            return spot.takes != "name" and bool(spot.preposition) == is_time
         return state == "named" or (state == "node" and spot.takes != "name")
 
     def is_attribute(self, tie: Tie, pattern: Pattern) -> bool:
@@ -147,7 +155,11 @@ class Ties:
         for role, spot in pattern.spots.items():
             if role in tie.parts:
                 is_attribute = role == pattern.about and self.is_attribute(tie, pattern)
-                if not is_attribute and not self._takes(spot, tie.parts[role]):
+                is_most = spot.takes == "amount" and self.state(tie.parts[role]) == "ranked"
+                if not is_attribute and (
+                    not self._takes(spot, tie.parts[role])
+                    or (is_most and pattern.words[-2] != spot and "is" in pattern.words)
+                ):
                     return None
             elif role not in (tie.own, RANK):
                 if spot.takes != "anything" or pattern.mark or vague or tie.own in "so" and "o" in tie.parts:
@@ -161,7 +173,9 @@ class Ties:
             for spot in pattern.words[1:-1]
             if isinstance(spot, Spot) and spot.role in tie.parts and pattern.mark not in (IDIOM, OPEN_IDIOM)
         )
-        return 4 * vague + 2 * sum(not self.adjuncts(tie, role) for role in left) + is_swallowed + (LABEL in pattern.words)
+        return (
+            4 * vague + 2 * sum(not self.adjuncts(tie, role) for role in left) + is_swallowed + (LABEL in pattern.words)
+        )
 
     def fitting(self, row: int, use: Use, marks: tuple[str, ...] = (), has_rank: bool = False) -> list[Pattern]:
         """The patterns that say a row best, in the phrasebook's order."""
@@ -183,14 +197,31 @@ class Ties:
         patterns = [pattern for cost, pattern in costs if cost == least]
         if use == "head":
             return [pattern for pattern in patterns if pattern.noun and pattern.about == tie.own]
-        if use == "predicate":
-            patterns = [p for p in patterns if p.about == tie.own or self.is_attribute(tie, p)] or patterns
-        if use == "modifier":  # not "the place where X is"
-            patterns = [p for p in patterns if p.about == tie.own or p.words[1:] != ("is", p.spots.get(tie.own))] or patterns
-        times = [row for row in tie.parts.values() if holds_time(self.relations[row])]
-        if any(self.state(row) == "ranked" for row in times):
-            patterns = [p for p in patterns if (p.noun and p.about == tie.own) or len(p.spots) > len(tie.parts) or p.mark] or patterns
+        for is_better in self._preferences(row, use):
+            patterns = list(filter(is_better, patterns)) or patterns
+        return patterns
+
+    def _preferences(self, row: int, use: Use) -> Iterator[Callable[[Pattern], object]]:
+        """Each one narrows the choice, unless it would leave nothing."""
+        tie = self.ties[row]
+        times = [self.state(part) for part in tie.parts.values() if holds_time(self.relations[part])]
+        is_nested = any(self.children[part] and self.state(part) == "node" for part in tie.parts.values())
+        if use == "predicate" or (use == "modifier" and is_nested):
+            yield (
+                lambda p: (
+                    p.about == tie.own
+                    or self.is_attribute(tie, p)
+                    or (use == "modifier" and p.spots[tie.own].preposition and len(p.words) > 3)
+                )
+            )
+        # Not "the person that X was edited by", nor "the place where X is".
+        yield lambda p: p.about == tie.own or p.words[-2:] != ("by", p.spots[tie.own])
+        if use == "modifier":
+            yield lambda p: p.about == tie.own or p.words[1:] != ("is", p.spots[tie.own])
+        if "ranked" in times and self.relations[row].is_mediator:  # "the first president" says it best
+            yield lambda p: (p.noun and p.about == tie.own) or len(p.spots) > len(tie.parts) or p.mark
+        if "ranked" not in times and times:  # "was born in" before "has a date of birth in"
+            yield lambda p: not self.is_attribute(tie, p)
         if tie.during or (times and self.relations[row].is_mediator):
             is_past = not tie.during or self.relations[tie.during].kind != "now"
-            patterns = [p for p in patterns if p.is_past == is_past or p.mark == PREMODIFIER] or patterns
-        return patterns
+            yield lambda p: p.is_past == is_past or p.mark == PREMODIFIER

@@ -1,0 +1,172 @@
+"""The phrasebook's notation, and the grammar's choices."""
+
+import json
+import random
+
+import pytest
+from queries import select
+
+from cqg.data.labels import Labels
+from cqg.data.phrasebooks import read_phrasebook
+from cqg.data.shapes import ShapeMaker
+from cqg.data.style import Reference, learn_style
+from cqg.graph import Schema, ShapeReader, Slot
+from cqg.runtime import Generator
+from cqg.runtime.bundle import Bundle
+from cqg.wording.literal import Grammar, literal_wording
+from cqg.wording.operators import NUMBER, TIME, operator_words
+from cqg.wording.phrasebook import Phrasebook
+from cqg.wording.style import Styled
+from cqg.wording.template import Template
+
+JOB = {"domain": "Job"}
+SCHEMA = Schema(
+    predicates={
+        "boss": {"domain": "Person", "range": "Person"},
+        "office": {"domain": "Person", "range": "City"},
+        "hired": {"domain": "Person", "range": "xsd:date"},
+        "staff": {"domain": "Firm", "range": "type.int"},
+        "job": {"domain": "Person", "range": "Job", "inverse": "holder"},
+        "holder": JOB | {"range": "Person", "inverse": "job"},
+        "firm": JOB | {"range": "Firm"},
+        "title": JOB | {"range": "Title"},
+        "from": JOB | {"range": "xsd:date"},
+    },
+    mediators=["Job"],
+    people=["Person"],
+    phrases={
+        "boss": ["{o} is the boss of {s}", "{s} reports to {o}"],
+        "office": ["{s} works [in] {o}"],
+        "hired": ["{s} joined/join [on] {o}", "{s} < {o^}"],
+        "staff": ["{s} has {o} employees"],
+        "Job": ["{holder} (worked/work|works) for {firm}", "+ as {title!}", "+ starting [on] {from}"],
+        "Person": ["= employee"],
+        "Firm": ["= company", "= <the> {}"],
+        "City": ["= city"],
+    },
+)
+READER, PHRASEBOOK = ShapeReader(SCHEMA), Phrasebook(SCHEMA)
+
+
+def wordings(query, draws=300):
+    shape, slots = READER.read(query)
+    grammar, rng = Grammar(shape, READER.relations(shape), PHRASEBOOK), random.Random(0)
+
+    def drawn():
+        made = {}
+        return grammar.question(lambda *point: made.setdefault(point, rng.randrange(len(point[2]))))
+
+    return {Template(drawn(), 0, {}).fill(slots) for _ in range(draws)}
+
+
+@pytest.mark.parametrize(
+    ("query", "expected"),
+    [
+        (select(":Ada :boss ?x"), "Who is the boss of Ada?"),
+        (select("?x :boss :Ada"), "Who has Ada as their boss?"),
+        (select(":Ada :office ?x"), "Where does Ada work?"),
+        (select(":Ada :hired ?x"), "When did Ada join?"),
+        (select(":Ada :boss ?y . ?y :office ?x"), "Where does the boss of Ada work?"),
+        (select("?x :office :Oslo , :Rome"), "Who works in both Oslo and Rome?"),
+        (select('?x :hired ?d FILTER (?d < "2001-02-03"^^xsd:date)'), "Who joined before February 3, 2001?"),
+        (select("?x :staff ?n FILTER (?n < 9)"), "Which company has fewer than 9 employees?"),
+        (select("?x :staff ?n", "ORDER BY DESC(?n) LIMIT 1"), "Which company has the most employees?"),
+        (select("?x :job [ :firm :Bank_of_Oslo ; :title :Clerk ]"), "Who worked for the Bank of Oslo as Clerk?"),
+        (select(":Ada :job [ :firm ?x ]"), "Which company did Ada work for?"),
+        (select("?x :job [ :title :Clerk ]"), "Who worked for a firm as Clerk?"),
+        (select("?x :office :Oslo FILTER (?x != :Ada)"), "Other than Ada, who works in Oslo?"),
+        (select("?x :office :Oslo", head="COUNT(?x)"), "How many employees work in Oslo?"),
+        ("PREFIX : <http://example.org/> ASK { :Ada :office :Oslo }", "Does Ada work in Oslo?"),
+    ],
+)
+def test_phrases_in_the_literal_wording(query, expected):
+    shape, slots = READER.read(query)
+    assert Template(literal_wording(shape, READER.relations(shape), PHRASEBOOK), 0, {}).fill(slots) == expected
+
+
+def test_the_choices():
+    assert wordings(select("?x :office :Oslo ; :hired ?d", "ORDER BY ?d LIMIT 1")) >= {
+        "Which employee who works in Oslo joined first?",
+        "Who was the first employee who works in Oslo?",
+        "Of the employees who work in Oslo, who joined earliest?",
+    }
+    assert wordings(select(":Ada :boss ?x")).isdisjoint(wordings(select("?x :boss :Ada")))
+
+
+def test_a_style_learns_the_choices_that_people_make():
+    shape, slots = READER.read(select("?x :boss :Ada"))
+    weights = learn_style({shape: [Reference("What employees report to Ada?", slots)] * 8}, READER, rounds=40)
+    tokens = Styled(shape, READER.relations(shape), PHRASEBOOK, weights).wording()
+    assert Template(tokens, 0, {}).fill(slots) == "What employees report to Ada?"
+
+
+def test_every_choice_says_every_slot_and_operator_and_no_other_operator():
+    reader = ShapeReader(Bundle.open().assets.schema.extended(read_phrasebook()))
+    phrasebook, rng = Phrasebook(reader.schema), random.Random(0)
+    maker = ShapeMaker(reader, Labels([], reader, set(), rng))
+    opposite = {"<": ">", ">": "<", "max": "min", "min": "max"}
+    for number in range(1500):
+        shape, made = maker.walk(is_foreign=number % 4 == 0), {}
+        relations = reader.relations(shape)
+        tokens = Grammar(shape, relations, phrasebook).question(
+            lambda *point: made.setdefault(point, rng.randrange(len(point[2])))  # noqa: B023
+        )
+        assert sorted(t for t in tokens if isinstance(t, int)) == sorted(row[4] for row in shape if row[4] >= 0)
+        operators = [(own, relations[row[0]]) for row, own in zip(shape, relations) if own.operator in opposite]
+        for own, parent in operators:
+            assert not set(operator_words(own, parent)).isdisjoint(tokens)
+            if len(operators) == 1:
+                flipped = {table[opposite[own.operator]][0] for table in (NUMBER, TIME)}
+                assert flipped.isdisjoint(tokens)
+
+
+@pytest.mark.parametrize(
+    ("token", "name", "expected"),
+    [
+        ("<the>", "United Kingdom", "the United Kingdom"),
+        ("<the>", "University of Oslo", "the University of Oslo"),
+        ("<the>", "Goiás", "Goiás"),
+        ("<the>", "The Hague", "The Hague"),
+        ("<them>", "Boston Red Sox", "the Boston Red Sox"),
+        ("<them>", "Arsenal F.C.", "Arsenal F.C."),
+        ("the", "The Times", "The Times"),
+        ("a", "Engineer", "an Engineer"),
+        ("a", "MBA", "an MBA"),
+        ("a", "University", "a University"),
+    ],
+)
+def test_a_name_decides_its_article(token, name, expected):
+    template, slots = Template(("is", "it", token, 0), 0, {}), [Slot(name, "")]
+    (span,) = template.spans(slots)
+    assert template.fill(slots) == f"Is it {expected}?"
+    assert template.fill(slots)[span["start"] : span["end"]] == name
+
+
+def test_a_users_phrases_win_over_the_model(tmp_path):
+    (tmp_path / "schema.json").write_text(json.dumps({"phrases": {"rpt": ["{s} files KPI reports with {o}"]}}))
+    generator = Generator(schema=tmp_path / "schema.json")
+    (result,) = generator.generate([select(":Ada :rpt ?x")])
+    assert (result.question, result.method) == ("What does Ada file KPI reports with?", "literal")
+
+
+@pytest.mark.parametrize(
+    ("phrases", "cause"),
+    [
+        ("{s} likes {o}", "a list of texts"),
+        (["likes"], "lacks a role"),
+        (["{s} (likes {o}"], "stray bracket"),
+        (["{s} likes {s}"], "a role twice"),
+        (["the boss of {s} is {o}"], "does not begin with a role"),
+        (["{s} " + "(a|b) " * 30 + "{o}"], "more than 64"),
+    ],
+)
+def test_a_wrong_phrase_is_named(tmp_path, phrases, cause):
+    (tmp_path / "schema.json").write_text(json.dumps({"phrases": {"likes": phrases}}))
+    with pytest.raises(ValueError, match=cause):
+        Schema.load(tmp_path / "schema.json")
+
+
+def test_every_key_of_the_phrasebook_is_in_the_schema():
+    schema = Bundle.open().assets.schema.extended(book := read_phrasebook())
+    known = {name for key, facts in schema.predicates.items() for name in (key, *facts.values())}
+    assert [key for key in book.phrases if "." in key and key not in known] == []
