@@ -23,6 +23,8 @@ sanitize: .venv/all
 
 bench: .venv/bench
 	$(BIN)/python -m benchmarks.speed --data $(DATA)
+	$(BIN)/python -m benchmarks.plot_speed
+	$(BIN)/python -m benchmarks.commands --data $(DATA)
 	$(BIN)/python -m benchmarks.scale --data $(DATA)
 	$(BIN)/python -m benchmarks.sampling --data $(DATA)
 

@@ -10,7 +10,10 @@ class QueryError(ValueError):
     """What is wrong with one query."""
 
 def mask(query: str, /) -> tuple[str, list[Any]]:
-    """A key for the query's structure, and its terms: a literal's text, or the tuple of an IRI's spellings."""
+    """A key for the query's structure, and its terms: a literal's text, or the tuple of an IRI's spellings.
+
+    An IRI that shapes the graph is None: its spellings are in the key.
+    """
 
 class Graph:
     def __init__(self, edges: Sequence[tuple[int, int, bool]], same_as: Sequence[int], /) -> None: ...

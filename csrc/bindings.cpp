@@ -47,8 +47,8 @@ py::tuple mask_query(const py::str& query) {
   py::list terms(masked.terms.size());
   for (size_t i = 0; i < masked.terms.size(); ++i) {
     const Term& term = masked.terms[i];
-    if (!term.is_iri) {
-      terms[i] = py::str(term.text);
+    if (!term.is_iri || term.structural) {
+      terms[i] = term.is_iri ? py::object(py::none()) : py::str(term.text);
       continue;
     }
     py::tuple spellings(term.prefixed.size() + 2);

@@ -280,10 +280,13 @@ class Masker {
     const string_view iri = term.text;
     const auto add = [&](string_view name, string_view space) {
       if (space.size() >= iri.size() || space.empty() || !starts_with(iri, space)) return;
-      string spelling = string(name).append(":").append(iri.substr(space.size()));
+      string spelling;
+      spelling.reserve(name.size() + 1 + iri.size() - space.size());
+      spelling.append(name).append(1, ':').append(iri.substr(space.size()));
       if (std::find(term.prefixed.begin(), term.prefixed.end(), spelling) == term.prefixed.end())
         term.prefixed.push_back(std::move(spelling));
     };
+    term.prefixed.reserve(2);
     for (const auto& [name, space] : prefixes_) add(name, space);
     for (const auto& [name, space] : kWellKnownPrefixes) {
       if (space.size() >= iri.size() || iri[space.size() - 1] != space.back() || !starts_with(iri, space)) continue;
@@ -325,9 +328,9 @@ class Masker {
 
   string key() const {
     string key;
-    key.reserve(2 * text_.size());
+    key.reserve(4 * text_.size());
     for (const Token& token : tokens_) {
-      if (token.kind == Kind::kIri) key.append("<").append(std::to_string(token.term)) += '>';
+      if (token.kind == Kind::kIri) (key += '<').append(std::to_string(token.term)) += '>';
       else if (token.kind == Kind::kString) key.append("\"").append(std::to_string(token.term)) += '"';
       else if (token.kind == Kind::kNumber) key.append(token.text[0] == '-' || token.text[0] == '+' ? "+" : "") += std::to_string(token.term);
       else if (token.kind == Kind::kOther && token.text[0] == '$') key.append("?") += token.text.substr(1);

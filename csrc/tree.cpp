@@ -55,6 +55,7 @@ std::vector<Row> Graph::spanning_tree(const Labels& labels) const {
   const auto by_label = cyclic ? colours(labels, false) : std::vector<size_t>(nodes);
   const auto by_value = cyclic ? colours(labels, true) : by_label;
   std::vector<Row> rows(1);
+  rows.reserve(edges_.size() + 1);
   std::vector<int> row_of(nodes, -1), depth(nodes, 0);
   std::vector<bool> used(edges_.size());
   row_of[0] = 0;
@@ -103,6 +104,7 @@ std::vector<Row> Graph::linearize(const Labels& labels) const {
     std::sort(children[r].begin(), children[r].end(), [&](int a, int b) { return keys[a] < keys[b]; });
     if (r == 0) break;
     auto& [shape, values] = keys[r];
+    shape.reserve(256), values.reserve(96);
     shape.append(labels.edges[row.edge]).append(row.inverted ? "\2" : "\3").append(labels.nodes[row.node]);
     values.append(labels.values[row.node]) += '\1';
     for (int up = row.same_as; up >= 0; up = tree[up].parent)
@@ -115,12 +117,14 @@ std::vector<Row> Graph::linearize(const Labels& labels) const {
   }
 
   std::vector<int> order{0}, position(tree.size());
+  order.reserve(tree.size());
   for (size_t i = 0; i < order.size(); ++i) {
     position[order[i]] = static_cast<int>(i);
     order.insert(order.end(), children[order[i]].begin(), children[order[i]].end());
   }
   std::vector<Row> rows;
   std::vector<std::string_view> slots;
+  rows.reserve(order.size()), slots.reserve(order.size());
   for (int r : order) {
     Row& row = rows.emplace_back(tree[r]);
     if (row.parent >= 0) row.parent = position[row.parent];

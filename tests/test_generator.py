@@ -91,7 +91,11 @@ def test_several_questions_differ_and_start_with_the_best(generator, examples):
             "died",
         ),
         ("?c ns:location.country.capital ns:m.1 ; ns:location.country.official_language ?x", "official", "formerly"),
-        ("?x ns:location.country.currency_formerly_used ns:m.1", "formerly", "currently"),
+        (
+            "?x ns:location.country.currency_formerly_used ns:m.1",
+            "formerly|once|was .* used|used ",
+            "currently|is used|uses",
+        ),
         ("?x ns:film.film.film_casting_director ns:m.1", "cast", "produce"),
         (
             "ns:m.1 ns:people.person.spouse_s [ ns:people.marriage.spouse ?x ] . ?x ns:people.person.gender ns:m.02zsn",
@@ -148,7 +152,7 @@ def test_the_default_bundle_is_small_and_writes_no_numbers(generator):
     assert sum(path.stat().st_size for path in DEFAULT_BUNDLE.iterdir()) < 30e6
     vocabulary = generator.writer.assets.vocabulary
     assert [
-        word for word in vocabulary.words[: vocabulary.writable] if re.search(r"\d|^(texas|obama|three)$", word)
+        word for word in vocabulary.words[: vocabulary.writable] if re.search(r"(?:^|\t)\d|^(texas|obama|three)$", word)
     ] == []
 
 

@@ -75,6 +75,8 @@ def wordings(query, draws=300):
         (select(":Ada :job [ :firm ?x ]"), "Which company did Ada work for?"),
         (select("?x :job [ :title :Clerk ]"), "Who worked for a firm as Clerk?"),
         (select("?x :office :Oslo FILTER (?x != :Ada)"), "Other than Ada, who works in Oslo?"),
+        (select("?x a :Boss ; :office :Oslo"), "Which boss works in Oslo?"),
+        (select("?x a :Boss . :Ada :boss ?x"), "Who is the boss of Ada?"),
         (select("?x :office :Oslo", head="COUNT(?x)"), "How many employees work in Oslo?"),
         ("PREFIX : <http://example.org/> ASK { :Ada :office :Oslo }", "Does Ada work in Oslo?"),
     ],
@@ -96,7 +98,7 @@ def test_the_choices():
 def test_a_style_learns_the_choices_that_people_make():
     shape, slots = READER.read(select("?x :boss :Ada"))
     weights = learn_style({shape: [Reference("What employees report to Ada?", slots)] * 8}, READER, rounds=40)
-    tokens = Styled(shape, READER.relations(shape), PHRASEBOOK, weights).wording()
+    tokens = Styled(shape, READER.relations(shape), PHRASEBOOK, weights, random.Random(0)).wording()
     assert Template(tokens, 0, {}).fill(slots) == "What employees report to Ada?"
 
 
@@ -105,7 +107,7 @@ def test_every_choice_says_every_slot_and_operator_and_no_other_operator():
     phrasebook, rng = Phrasebook(reader.schema), random.Random(0)
     maker = ShapeMaker(reader, Labels([], reader, set(), rng))
     opposite = {"<": ">", ">": "<", "max": "min", "min": "max"}
-    for number in range(1500):
+    for number in range(4000):
         shape, made = maker.walk(is_foreign=number % 4 == 0), {}
         relations = reader.relations(shape)
         tokens = Grammar(shape, relations, phrasebook).question(

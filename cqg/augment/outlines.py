@@ -34,6 +34,7 @@ class Outline(NamedTuple):
 def outline(sparql: str) -> Outline:
     key, terms = _core.mask(sparql)
     graph = build_graph(key)
+    iris = [graph.terms.iri(at) if term is None else term and term[0] for at, term in enumerate(terms)]
     paths: dict[int, Hops] = {0: ()}
     kind, attribute = "", paths[0]
     for _ in graph.nodes:
@@ -48,11 +49,11 @@ def outline(sparql: str) -> Outline:
         for at, (constant, _, _) in enumerate(graph.nodes)
         if constant and constant.datatype == "iri"
     ]
-    chains = [(f"<{terms[constant.term][0]}>", reverse(path)) for constant, path in entities if path]
+    chains = [(f"<{iris[constant.term]}>", reverse(path)) for constant, path in entities if path]
     if not kind:
         kind = "conjunction" if len(chains) > 1 else "composition" if chains and len(chains[0][1]) > 1 else "simple"
     if kind == "yes_no" and len(chains) == 1:  # it can be read from either end
-        chains += [(f"<{terms[constant.term][0]}>", reverse(chains[0][1])) for constant, path in entities if not path]
+        chains += [(f"<{iris[constant.term]}>", reverse(chains[0][1])) for constant, path in entities if not path]
     return Outline(kind, tuple(chains), attribute)
 
 

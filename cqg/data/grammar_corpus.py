@@ -23,6 +23,7 @@ from cqg.graph.shape import foreign_edge, predicates_of
 from cqg.runtime.assets import Assets
 from cqg.wording import check
 from cqg.wording.familiarity import is_plain
+from cqg.wording.literal import Grammar
 from cqg.wording.phrasebook import Phrasebook
 from cqg.wording.style import Styled, Weights
 
@@ -51,7 +52,7 @@ def worded_corpus(
 
     def worded(shape: Shape, source: str) -> Iterator[Pair]:
         if labels.barred.isdisjoint(predicates_of(shape)) and (presented := _presented(shape, reader, phrasebook)):
-            styled = Styled(presented, reader.relations(presented), phrasebook, weights)
+            styled = Styled(presented, reader.relations(presented), phrasebook, weights, labels.rng)
             words.add(styled.grammar, tokens := styled.wording())
             yield Pair(presented, tokens, Example("", "", "", None, "", source))
 
@@ -87,7 +88,7 @@ def _presented(shape: Shape, reader: ShapeReader, phrasebook: Phrasebook) -> Sha
     relations = reader.relations(shape)
     if len(shape) < 2 or not is_plain(shape, relations) or sum(row[1] in ("max", "min") for row in shape) > 1:
         return None
-    grammar, rows = Styled(shape, relations, phrasebook, {}).grammar, list(shape)
+    grammar, rows = Grammar(shape, relations, phrasebook), list(shape)
     for row, relation in enumerate(relations):
         is_in_mediator = relations[shape[row][0]].is_mediator and row > 0
         if relation.is_mediator and not grammar.fitting(row, "predicate") and row not in grammar.merged:

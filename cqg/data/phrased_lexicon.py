@@ -54,7 +54,7 @@ class PhrasedLexicon:
         left = set(used)
         for row, relation in enumerate(relations):
             tie = grammar.ties.get(row) or grammar.roles.get(row, (None,))[0]
-            nouns = grammar.phrasebook.patterns(relation.words.lower())
+            nouns = grammar.phrasebook.of_class(relation.words)
             if relation.labels and relation.kind != "class" and tie:
                 words, telling = self._table(tie.patterns, tie.label)
                 said = used & (words | {form for word in label_words(relation) for form in _forms(word)})

@@ -15,6 +15,7 @@ NGRAM_GAINS = (0.38, 0.64, 0.92, 1.3)  # what a matching n-gram is worth: BLEU, 
 WORD_COST = 0.39  # at which the questions come out as long as people's
 RATE = 0.05
 DAMPING = 6.0  # keeps a context with few questions near the broader ones
+EXPLORATION = 0.2  # the temperature of the wordings that are varied
 MAX_REFERENCES = 8
 MIN_SPREAD, MIN_WEIGHT = 0.15, 0.03  # below them, a context or one of its options is forgotten
 WORD = re.compile(r"[\w'-]+(?:[.,]\d+)*|\S")
@@ -30,7 +31,7 @@ def learn_style(questions: dict[Shape, list[Reference]], reader: ShapeReader, ro
     for _ in range(rounds):
         for shape in rng.sample(list(questions), len(questions)):
             references = rng.sample(questions[shape], min(len(questions[shape]), MAX_REFERENCES))
-            learner.learn(Styled(shape, reader.relations(shape), phrasebook, learner.weights), references, rng)
+            learner.learn(Styled(shape, reader.relations(shape), phrasebook, learner.weights, rng), references)
     return {
         context: {option: round(weight, 2) for option, weight in table.items() if abs(weight) >= MIN_WEIGHT}
         for context, table in learner.weights.items()
@@ -48,7 +49,7 @@ class _Learner:
         self.weights: Weights = {}
         self.seen: dict[tuple[str, str], float] = defaultdict(float)
 
-    def learn(self, styled: Styled, references: list[Reference], rng: random.Random) -> None:
+    def learn(self, styled: Styled, references: list[Reference]) -> None:
         """Changes each choice of one wording in turn, and fits the options' weights to the gains."""
         targets = [(_ngrams(question)[0], slots) for question, slots in references]
         gains: dict[Tokens, float] = {}
@@ -63,7 +64,7 @@ class _Learner:
             return gains[tokens]
 
         before: dict[Point, int] = {}
-        for point, (choice, phrase) in styled.derive({}, rng)[1].items():
+        for point, (choice, phrase) in styled.derive({}, EXPLORATION)[1].items():
             outcomes = [gain(styled.derive(before | {point: at})[0]) for at in range(len(point[2]))]
             before[point] = choice
             if max(outcomes) > min(outcomes):

@@ -88,7 +88,7 @@ def phrased_vocabulary(pairs: list[Pair], reader: ShapeReader, known: set[str]) 
         for relation in reader.relations(shape):
             is_known = entry_key(relation) in known
             symbols.update(symbols_of(relation, use_inverse=True)[: None if is_known else 2])
-            if is_known:
+            if is_known and not any(word[0].isdigit() for word in label_words(relation)):  # numbers are only copied
                 words.update(dict.fromkeys(label_words(relation), 0))
             else:
                 copied.update(label_words(relation), inflections(relation))

@@ -40,6 +40,7 @@ REFUSED = {
     "nil": "an RDF collection",
     "path_negated_property_set": "a negated property path",
 }
+PLAIN_TRIPLES = re.compile(r"(?:(?:\?\w+|<\d+>) <\d+> (?:\?\w+|<\d+>)(?: \. ?|$))+")
 # Virtuoso takes an aggregate without AS, and HAVING without brackets.
 AGGREGATE = r"(?:COUNT|SUM|AVG|MIN|MAX) \( (?:[^()]|\([^()]*\))*\)"
 BARE_COLUMN = re.compile(rf"(?<!\( )\b({AGGREGATE})(?: AS (\?\S+))?(?= (?:WHERE|FROM|\{{|\?))", re.I)
@@ -164,12 +165,11 @@ class _Reader:
     def group(self, node: Node) -> Group:
         group = Group()
         for part in node.named_children:
-            kind, inner = part.type, part.named_children
+            kind = part.type
             if kind == "triples_block":
-                for triples in inner:
-                    subject, *properties = triples.named_children
-                    self.properties(self.operand(subject, group), properties, group)
+                self.triples(part, group)
                 continue
+            inner = part.named_children
             if kind == "filter":
                 group.filters.append(self.expression(inner[0]))
                 continue
@@ -195,6 +195,16 @@ class _Reader:
         self.block += 1
         return group
 
+    def triples(self, block: Node, group: Group) -> None:
+        if PLAIN_TRIPLES.fullmatch(text := self.text(block)):  # most are, and need no walk through their nodes
+            words = [word if word[0] != "<" else Constant(int(word[1:-1]), "iri") for word in text.split()]
+            for at in range(0, len(words), 4):
+                group.triples.append((words[at], Predicate(words[at + 1][:1]), words[at + 2]))  # type: ignore[arg-type]
+            return
+        for triples in block.named_children:
+            subject, *properties = triples.named_children
+            self.properties(self.operand(subject, group), properties, group)
+
     def is_label_service(self, name: Node) -> bool:
         return name.type == "iri_reference" and self.terms.iri(self.index(name)) == LABEL_SERVICE
 
@@ -215,8 +225,6 @@ class _Reader:
                     self.path(subject, verb, self.operand(object_, group), group)
 
     def path(self, subject: Operand, node: Node, object_: Operand, group: Group) -> None:
-        if (written := self.source[node.start_byte : node.end_byte].strip(b"<>")).isdigit():  # one plain predicate
-            return group.triples.append((subject, Predicate((int(written),)), object_))
         if node.type == "var":
             raise unsupported(f"a variable predicate ({self.text(node)})")
         alternatives = list(self.alternatives(node))

@@ -13,6 +13,7 @@ from cqg.graph.parser import SparqlSyntaxError
 from cqg.graph.query_graph import QueryGraph
 from cqg.graph.schema import Schema
 from cqg.graph.shape import SEPARATOR, Relation, Shape, Slot, describe_row
+from cqg.graph.syntax import Terms
 from cqg.graph.values import describe_value, describe_window
 
 MAX_DEPTH = 40
@@ -52,8 +53,8 @@ class _Plan:
         ]
         self.edge_labels: list[str] | None = None  # under the reader's own names
         self.predicate_names = {name for _, own in self.edges for predicate in own for name in predicate.names}
-        # (node, term, whether it is a class, the entities that are worded here)
-        self.entities: list[tuple[int, int, bool, frozenset[str]]] = []
+        # (node, term, its spellings if the key has them, whether it is a class, the entities that are worded here)
+        self.entities: list[tuple[int, int, Spellings, bool, frozenset[str]]] = []
         # (node, term, datatype, whether it is a class, the window's last term or -1, whether it can mean "now")
         self.literals: list[tuple[int, int, str, bool, int, bool]] = []
         arriving = {edge.target: (edge.source, *own) for edge, own in zip(graph.edges, self.edges)}
@@ -63,9 +64,9 @@ class _Plan:
             source, operator, predicates = arriving.get(index, (-1, "", []))
             only = predicates[0] if len(predicates) == 1 and not operator else None
             if constant.datatype == "iri":
-                self.entities.append(
-                    (index, constant.term, bool(only and only.is_type), only.worded if only else frozenset())
-                )
+                spellings = graph.terms.spellings(constant.term) if graph.terms.known[constant.term] else ()
+                is_class, worded = (only.is_type, only.worded) if only else (False, frozenset[str]())
+                self.entities.append((index, constant.term, spellings, is_class, worded))
             else:
                 soft = operator == "during" or (source in arriving and arriving[source][1] == "if any")
                 self.literals.append((index, *constant, bool(only and only.is_type), until.term if until else -1, soft))
@@ -89,15 +90,17 @@ class ShapeReader:
         try:
             plan = self._plan(key)
         except SparqlSyntaxError as error:
-            raise QueryError(f"{error} near `{_unmask(error.near, terms)}`" if error.near else str(error)) from None
+            raise QueryError(
+                f"{error} near `{_unmask(error.near, key, terms)}`" if error.near else str(error)
+            ) from None
         terms += plan.constants
         tables = (names, *self._tables) if names else self._tables
         size = plan.size
         labels, values = [""] * size, [""] * size
         slots: dict[int, Slot] = {}
 
-        for node, term, is_class, worded in plan.entities:
-            spellings = terms[term]
+        for node, term, spellings, is_class, worded in plan.entities:
+            spellings = spellings or terms[term]
             name = look_up(spellings, tables)
             if is_class:
                 labels[node] = f"class{SEPARATOR}{plain_case(name) if name else self._term_label(spellings, 'class')}"
@@ -156,10 +159,13 @@ def _edge_labels(plan: _Plan, label: Callable[[_Predicate], str]) -> list[str]:
     return [SEPARATOR.join([operator, *sorted(map(label, predicates))]) for operator, predicates in plan.edges]
 
 
-def _unmask(masked: str, terms: list[str | Spellings]) -> str:
+def _unmask(masked: str, key: str, terms: list[str | Spellings | None]) -> str:
+    known = Terms(key.split("\0")[1:])
+
     def written(found: re.Match[str]) -> str:
         index = int(found[0].strip('<>"+'))
         term = terms[index] if index < len(terms) else "…"
+        term = known.spellings(index) if term is None else term
         if isinstance(term, tuple):
             return term[1] if len(term) > 2 else f"<{term[0]}>"
         return f'"{term[:40]}"' if found[0].startswith('"') else term[:40]

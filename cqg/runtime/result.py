@@ -10,13 +10,17 @@ from cqg.wording.template import Span, Template, Tokens
 class Result:
     """Either `question` or `error` is None."""
 
-    __slots__ = ("question", "error", "_wording", "_slots")
+    __slots__ = ("question", "error", "_wording", "_flat")
 
     def __init__(self, wording: Wording | None, slots: Sequence[Slot] = (), error: str | None = None) -> None:
         self.question: str | None = wording.templates[0].fill(slots) if wording else None
         self.error = error
         self._wording = wording
-        self._slots = slots
+        self._flat: tuple[str, ...] = sum(slots, ())  # one plain tuple, which the garbage collector soon forgets
+
+    @property
+    def _slots(self) -> list[Slot]:
+        return list(map(Slot, self._flat[::2], self._flat[1::2]))
 
     @property
     def tokens(self) -> Tokens:

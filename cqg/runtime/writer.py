@@ -31,6 +31,7 @@ MIN_CONFIDENCE = (0.5, 0.7)
 # A model that has learned from the grammar has one wording, and doubts it where it goes wrong.
 MIN_PROBABILITY = 0.15
 DRAWS = 6  # from the grammar, for each question that is still wanted
+WARMING = 0.1  # the first draw's temperature, which grows with the root of the draws
 
 
 class Request(NamedTuple):
@@ -125,13 +126,12 @@ class Writer:
         if lexicon is None:
             return True
         if self.assets.style:
-            return probability >= MIN_PROBABILITY
-        return (
-            confidence >= attempt.floor
-            and not has_slip(tokens)
-            and not says_otherwise(tokens, shape, relations)
-            and not misplaced(tokens, shape, relations, lexicon)
-        )
+            is_fluent = probability >= MIN_PROBABILITY
+        else:
+            is_fluent = confidence >= attempt.floor and not (
+                has_slip(tokens) or says_otherwise(tokens, shape, relations)
+            )
+        return is_fluent and not misplaced(tokens, shape, relations, lexicon)
 
     def _wording(self, request: Request, attempt: Attempt | None) -> Wording:
         passed = attempt.passed if attempt else []
@@ -152,9 +152,9 @@ class Writer:
         """Adds the grammar's best wording, and then others."""
         from cqg.wording.style import Styled  # slow to import, and most short runs never need it
 
-        styled, rng = Styled(shape, relations, self.phrasebook, self._style), random.Random(0)
+        styled = Styled(shape, relations, self.phrasebook, self._style, random.Random(0))
         for draw in range(1 + DRAWS * (count - 1) * bool(self.assets.style)):
-            if len(wordings) < count and _is_new(tokens := styled.wording(rng if draw else None), wordings):
+            if len(wordings) < count and _is_new(tokens := styled.wording(WARMING * draw**0.5), wordings):
                 wordings.append((tokens, 0.0))
 
     def _added_casing(self, relation: Relation) -> dict[str, str]:

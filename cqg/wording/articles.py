@@ -10,7 +10,7 @@ PLURAL_THE = "<them>"  # before a team or a people: "the Lakers", but "Arsenal"
 _LAST = word_set(
     "Republic Kingdom Empire Islands Emirates Union Federation Territories Peninsula Ocean Sea River Gulf Canal Strait "
     "Desert Mountains Alps Basin Coast Region Area Netherlands Philippines Bahamas Maldives Gambia Caribbean Balkans "
-    "Americas East Isles Antilles Strip Sahel Zone War Wars Revolution Crusade Party Court Council Congress Senate "
+    "Americas Isles Antilles Strip Sahel Zone War Wars Revolution Crusade Party Court Council Congress Senate "
     "Parliament Assembly Cabinet Ministry Department Commission Committee Organization Association Army Navy Force "
     "Forces Institute Museum Bridge Tower Series Bowl Cup Finals Final Championship Championships Olympics Games "
     "Tournament League Conference Division Award Awards Prize Medal Festival Tour Season season draft Draft election "
@@ -31,6 +31,7 @@ def article_of_name(name: str) -> str:
     takes_one = (
         words[-1] in _LAST
         or words[0] == "United"
+        or name in ("Middle East", "White House")
         or any(word in _HEADS and following in ("of", "for") for word, following in zip(words, words[1:]))
     )
     return "the " * takes_one

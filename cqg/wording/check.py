@@ -8,7 +8,7 @@ from cqg.wording import english
 from cqg.wording.english import ARTICLES, AUXILIARIES, PREPOSITIONS, word_set
 from cqg.wording.lexicon import GENERAL, Lexicon, Rules, label_words
 from cqg.wording.operators import operator_words
-from cqg.wording.order import is_flipped, is_misattached
+from cqg.wording.order import is_flipped, is_misattached, places_of
 from cqg.wording.template import QUOTE, Tokens
 
 DANGLING = ARTICLES | word_set("and or that whose its their than also ,") | {QUOTE}
@@ -45,6 +45,9 @@ def misplaced(tokens: Tokens, shape: Shape, relations: list[Relation], lexicon: 
         if relation.labels and not relation.words:
             if is_flipped(tokens, shape, relations, row, lexicon.knows(relation)):
                 return "a relation may be read the wrong way round"
+        elif relation.kind == "class" and lexicon.is_exact and not lexicon.knows(relation):
+            if not places_of(tokens, label_words(relation), "noun"):
+                return "a class is not said whole"
         elif not relation.labels and not _operator_fits(tokens, shape, relations, row):
             return "an operator is apart from its value"
     # Without types, only the order of the words shows which node a constraint is about.

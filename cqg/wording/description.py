@@ -52,7 +52,7 @@ class Description(Phrased):
     def signature(self, row: int) -> str:
         """What a row says, for choices to be filed under. A label that has no phrases counts only by its form."""
         relation = self.relations[row]
-        is_phrased = row in self.ties or row in self.roles or self.phrasebook.patterns(relation.words.lower())
+        is_phrased = row in self.ties or row in self.roles or self.phrasebook.of_class(relation.words)
         own = (entry_key(relation) if is_phrased else self.form(row)) + " twice" * (row in self.twins)
         return " ".join([own, *map(self.signature, self.children[row])]) if relation.is_mediator else own
 
@@ -73,6 +73,10 @@ class Description(Phrased):
         relation = self.relations[row]
         is_plain = relation.labels and not relation.operator and self.shape[row][5] < 0
         return bool(is_plain) and self.label(row)[::2] == ("noun", True)
+
+    def is_named_by(self, row: int, clause: Clause) -> bool:
+        """Whether a clause's noun can stand for the node: it has no class, or that class."""
+        return bool(clause.noun) and (not self.classes(row) or clause.noun == self.noun(row))
 
     def personal(self, clause: Clause) -> Clause:
         if clause.subject or clause.is_open:
@@ -138,7 +142,7 @@ class Description(Phrased):
             clauses[row] = Clause("is", self.values(row))
         # One clause may name the node by itself: "the capital of X".
         for child, head in clauses.items():
-            if head.noun and (len(clauses) == 1 or not head.is_open) and not self.classes(row):
+            if self.is_named_by(row, head) and (len(clauses) == 1 or not head.is_open):
                 before, after = self.modifiers(row, {c: clause for c, clause in clauses.items() if c != child}, False)
                 return head.rest[0], *before, *head.rest[1:], *after
         before, after = self.modifiers(row, clauses, False)

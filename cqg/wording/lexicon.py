@@ -89,6 +89,7 @@ class Lexicon:
 
     def __post_init__(self) -> None:
         self.is_familiar = frozenset(self.familiar).__contains__
+        self.is_exact = bool(self.phrased) and not self.cues  # its model has learned from the grammar alone
         self._general = GENERAL.union(self.related.get("", ()))
         self._implicit = frozenset(self.implicit)
         self._row = lru_cache(RELATIONS_KEPT)(self._row_rules)
@@ -124,7 +125,7 @@ class Lexicon:
             relation, parent = relations[row], shape[row][0]
             own = self._row(relation, relations[parent], below.get(row) in SUPERLATIVES, row in below)
             allowed.append(own.allowed)
-            if relation.kind == "class" and _is_implied(relation, parent, shape, relations):
+            if relation.kind == "class" and not self.is_exact and _is_implied(relation, parent, shape, relations):
                 continue
             for words in own.required:
                 # One word may serve two siblings ("borders A and B"), but not a relation and its repetition below.
@@ -145,7 +146,7 @@ class Lexicon:
 
     def forms(self, word: str) -> set[str]:
         """A model that has learned from the grammar copies a label as it is."""
-        akin = self._by_stem.get(english.stem(word), ()) if self.cues or not self.phrased else ()
+        akin = self._by_stem.get(english.stem(word), ()) if not self.is_exact else ()
         return {word, english.singular(word), english.plural(word), *akin}
 
     def own_cues(self, relation: Relation) -> set[str]:

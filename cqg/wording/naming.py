@@ -55,9 +55,11 @@ class Naming(Ties):
         return [self.relations[child].parent_type for child in self.children[row]] + [self.relations[row].node_type]
 
     def is_person(self, row: int) -> bool:
-        if self.classes(row):
-            return self.noun(row) == PERSON
-        return any(map(self.phrasebook.schema.is_person, self.types(row))) or PERSON in self.nouns(row)
+        if self.classes(row) and self.noun(row) == PERSON:
+            return True
+        return any(map(self.phrasebook.schema.is_person, self.types(row))) or (
+            PERSON in self.nouns(row) and not self.classes(row)
+        )
 
     def noun_patterns(self, row: int, edges: list[int]) -> list[Pattern]:
         """What the node is called in its roles. A type counts where the role of its relation says nothing."""
@@ -91,7 +93,7 @@ class Naming(Ties):
 
     def class_noun(self, row: int) -> Noun:
         words = self.relations[row].words
-        nouns = [tuple(map(str, p.words)) for p in self.phrasebook.patterns(words.lower()) if p.mark == NOUN]
+        nouns = [tuple(map(str, p.words)) for p in self.phrasebook.of_class(words) if not p.spots]
         return self.pick(row, "class", {" ".join(noun): noun for noun in nouns or [tuple(english.tokenize(words))]})
 
     def noun(self, row: int) -> Noun:

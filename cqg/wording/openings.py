@@ -56,7 +56,7 @@ class Openings(Description):
         return *opening, *clause.asked(is_stranded=False)
 
     def sole_question(self, row: int, main: int, clause: Clause) -> Tokens:
-        if clause.noun and not self.classes(row):
+        if self.is_named_by(row, clause):
             if not row:
                 return self._role_question(main, clause)
             if clause.owner and (main in self.ties or not self.relations[main].is_mediator):

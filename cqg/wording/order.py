@@ -22,7 +22,7 @@ def _subtree(shape: Shape, row: int) -> set[int]:
     return below
 
 
-def _find(tokens: Tokens, label: tuple[str, ...], form: str) -> list[Span]:
+def places_of(tokens: Tokens, label: tuple[str, ...], form: str) -> list[Span]:
     """Where the label stands, whole, in any inflection."""
     if form == "noun":
         spellings = {label, english.inflect(label, True), english.inflect(label, False)}
@@ -55,7 +55,7 @@ def is_flipped(tokens: Tokens, shape: Shape, relations: list[Relation], row: int
     for label, inverted in ((relation.labels[0], relation.inverted), (relation.inverse_label, not relation.inverted)):
         if label:
             form, words = english.analyze(label)
-            for span in _find(tokens, words, form):
+            for span in places_of(tokens, words, form):
                 is_object = inverted if is_value else _parent_is_object(tokens, span, form, child, owner)
                 readings.append(None if is_object is None else is_object == inverted)
     return (False in readings and True not in readings) if is_known else True not in readings

@@ -90,6 +90,11 @@ class Phrasebook:
     def _patterns(self, key: str) -> tuple[Pattern, ...]:
         return tuple(_pattern(phrase) for text in self.schema.phrases.get(key, ()) for phrase in read_phrase(text))
 
+    def of_class(self, words: str) -> tuple[Pattern, ...]:
+        """The nouns for a class. A predicate may have the same words for its label."""
+        patterns = self.patterns(words.lower())
+        return patterns if patterns and patterns[0].mark == NOUN and not patterns[0].about else ()
+
     def _of_relation(self, relation: Relation) -> tuple[tuple[Pattern, ...], str, str]:
         """A plain relation's patterns, with the parent's role in them and the row's own."""
         if len(relation.labels) != 1 or relation.operator or relation.kind == "class":

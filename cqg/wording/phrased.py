@@ -45,8 +45,11 @@ class Phrased(Naming, ABC):
     def comparison(self, row: int, is_amount: bool = False) -> Tokens:
         word, kind = self.operator_word(row), self.relations[row].kind
         if word in COMPARATIVES:
+            is_amount = is_amount or not (self.relations[self.shape[row][0]].labels or word in ("before", "after"))
             options = OF_AMOUNTS.get(word, (word,)) if is_amount else COMPARATIVES[word]
-            return *self.choose(row, "comparative", *options).split(), *self.phrase(row)
+            if not self.relations[row].kind:  # "over the budget of X" is no comparison
+                options = tuple(option for option in options if option not in ("over", "above", "under", "below"))
+            return *self.choose(row, "comparative" + " of amounts" * is_amount, *options).split(), *self.phrase(row)
         words = (word,) if word else ("in",) if kind == "year" else ("on",) if kind == "date" else ("equal", "to")
         return *words, *self.phrase(row)
 

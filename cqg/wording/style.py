@@ -12,7 +12,6 @@ from cqg.wording.phrasebook import Phrasebook
 from cqg.wording.template import Tokens
 
 HEAD_STARTS = (0.25, 0.15, 0.1, 0.05)  # of the grammar's first options, which decide where people have not
-TEMPERATURE = 0.15  # in the weights' unit: an option that is this much worse is drawn a third as often
 
 Point: TypeAlias = tuple[int, str, Sequence[str]]  # a row, what is chosen for it, and the options
 Weights: TypeAlias = dict[str, dict[str, float]]  # by context, each option's worth
@@ -21,20 +20,21 @@ Weights: TypeAlias = dict[str, dict[str, float]]  # by context, each option's wo
 class Styled:
     """The wordings of one shape."""
 
-    def __init__(self, shape: Shape, relations: list[Relation], phrasebook: Phrasebook, weights: Weights) -> None:
+    def __init__(
+        self, shape: Shape, relations: list[Relation], phrasebook: Phrasebook, weights: Weights, rng: random.Random
+    ) -> None:
         self.grammar, self.weights = Grammar(shape, relations, phrasebook), weights
+        self.rng = rng
         # A part of a mediator is worded within the mediator's clause.
         self._top = [row[0] if relations[row[0]].is_mediator and row[0] > 0 else at for at, row in enumerate(shape)]
         self._scores: dict[tuple[Point, str], list[float]] = {}
         self._contexts: dict[int, list[str]] = {}
 
-    def wording(self, rng: random.Random | None = None) -> Tokens:
-        """The best wording, or with `rng` a good one drawn at random."""
-        return self.derive({}, rng)[0]
+    def wording(self, temperature: float = 0.0) -> Tokens:
+        """The best wording. At a temperature, an option that is so much worse is drawn a third as often."""
+        return self.derive({}, temperature)[0]
 
-    def derive(
-        self, forced: dict[Point, int], rng: random.Random | None = None
-    ) -> tuple[Tokens, dict[Point, tuple[int, str]]]:
+    def derive(self, forced: dict[Point, int], temperature: float = 0.0) -> tuple[Tokens, dict[Point, tuple[int, str]]]:
         """A wording and its choices, in order, each with the phrase that its row had by then."""
         made: dict[Point, tuple[int, str]] = {}
         phrases: dict[int, str] = {}
@@ -43,7 +43,7 @@ class Styled:
             point = row, what, options
             if point not in made:
                 phrase = phrases.get(self._top[row], "")
-                choice = forced[point] if point in forced else _draw(self.scores(point, phrase), rng)
+                choice = forced[point] if point in forced else self._draw(self.scores(point, phrase), temperature)
                 made[point] = choice, phrase
                 if what.endswith("phrase"):
                     phrases[row] = options[choice]
@@ -82,9 +82,8 @@ class Styled:
             *(f"{near}|{other}" for other in others for near in (own, "near")),
         ]
 
-
-def _draw(scores: list[float], rng: random.Random | None) -> int:
-    best = max(scores)
-    if rng is None:
-        return scores.index(best)
-    return rng.choices(range(len(scores)), [math.exp((score - best) / TEMPERATURE) for score in scores])[0]
+    def _draw(self, scores: list[float], temperature: float) -> int:
+        best = max(scores)
+        if not temperature:
+            return scores.index(best)
+        return self.rng.choices(range(len(scores)), [math.exp((score - best) / temperature) for score in scores])[0]

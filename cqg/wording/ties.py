@@ -54,13 +54,9 @@ class Ties:
 
     def _merge(self, first: int, second: int) -> None:
         one, other = self.ties.get(first), self.ties.get(second)
-        if (
-            not one
-            or not other
-            or one._replace(parts={}) != other._replace(parts={})
-            or one.during
-            or len(one.parts) != 1
-        ):
+        if not one or not other or one[:2] != other[:2] or other.during or one.during or len(one.parts) != 1:
+            return
+        if one.label != other.label and any(LABEL in pattern.words for pattern in one.patterns):
             return
         if one.parts.keys() != other.parts.keys() or not self.merged.isdisjoint((first, second)):
             return
@@ -167,6 +163,8 @@ class Ties:
                 vague = 1
         left = [role for role in tie.parts if role not in pattern.spots]
         if pattern.mark == PREMODIFIER and (left or tie.during) or (left and set(left) <= {"s", "o"}):
+            return None
+        if any(tie.parts[role] in self.twins for role in left):
             return None
         is_swallowed = any(
             self.state(tie.parts[spot.role]) == "node" and self.children[tie.parts[spot.role]]
