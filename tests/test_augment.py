@@ -11,6 +11,7 @@ import pyarrow.parquet
 import pytest
 from pyoxigraph import RdfFormat, Store
 
+from cqg.augment import knowledge
 from cqg.augment.engine import execute
 from cqg.augment.knowledge import KnowledgeGraph
 from cqg.augment.queries import KINDS
@@ -194,3 +195,21 @@ def test_the_beam_job_makes_distinct_records_in_cwq_layout(graph, tmp_path):
     assert len({row["ID"] for row in rows}) == len(rows) == 200
     assert rows[0].keys() >= {"question", "sparql", "webqsp_ID", "compositionality_type"}
     assert rows[0]["answers"][0].keys() == {"answer", "answer_id", "aliases"}
+
+
+def test_a_graph_on_disk_gives_the_same_records(graph, tmp_path, monkeypatch):
+    def sampled(name):
+        assert main(["sample", graph, "--count", "60", "--seed", "1", "-o", str(tmp_path / name)]) == 0
+        return (tmp_path / name).read_text()
+
+    in_memory = sampled("memory.jsonl")
+    monkeypatch.setattr(knowledge, "MAX_BYTES_IN_MEMORY", 0)
+    assert KnowledgeGraph([graph])._folder and sampled("disk.jsonl") == in_memory
+
+
+def test_a_relation_that_can_be_guessed_is_not_asked(tmp_path):
+    facts = "".join(f":p{n} :currency :Euro ; :sameAs :p{n if n else 1} .\n" for n in range(120))
+    (tmp_path / "graph.ttl").write_text(turtle() + facts)
+    assert main(["sample", str(tmp_path / "graph.ttl"), "--count", "400", "-o", str(tmp_path / "out.jsonl")]) == 0
+    queries = " ".join(record["sparql"] for record in read_records(tmp_path / "out.jsonl"))
+    assert "mentor" in queries and "currency" not in queries and "sameAs" not in queries

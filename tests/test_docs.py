@@ -1,12 +1,22 @@
 """The manual's examples run, and its links lead somewhere."""
 
+import gzip
+import json
 import re
 import shlex
+import shutil
+import subprocess
+import sys
 
 import pytest
 from conftest import ROOT
+from queries import PREFIX
+from test_augment import turtle
 
 from cqg.cli import main
+from cqg.graph import Schema
+from cqg.runtime import Generator
+from cqg.runtime.bundle import DEFAULT_BUNDLE
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
@@ -26,6 +36,36 @@ def test_commands_print_what_the_manual_shows(session, capsys):
     assert main(shlex.split(command)[2:]) == 0
     printed = capsys.readouterr().out.splitlines()
     assert [line for line in printed if "score" not in line] == [line for line in shown if "score" not in line]
+
+
+def test_the_readme_shows_real_questions():
+    shown = re.findall(r"^(SELECT .*)\n  → (.*)", PAGES[0].read_text(), re.M)
+    results = Generator(names={"m.04llb": "Lisbon"}).generate([PREFIX + query for query, _ in shown])
+    assert shown and [result.question for result in results] == [question for _, question in shown]
+
+
+def test_command_lines(tmp_path, monkeypatch, write_lines):
+    """All but those with a part to fill in, which need the datasets, a cloud project or the paper's models."""
+    monkeypatch.chdir(tmp_path)
+    schema, pair = (next(block for block in blocks("json") if key in block) for key in ('"mediators"', '"question"'))
+    records = [json.loads(pair.replace("Billing", f"Unit{letter}")) for letter in "abcdefghijklmnopqrstuvwxyz"]
+    (tmp_path / "my_data").mkdir()
+    for name in ("queries.jsonl", "records.jsonl", "my_test_set.jsonl", "my_data/pairs.jsonl"):
+        write_lines(name, [json.loads(pair), *records])
+    write_lines("names.tsv", ["m.1\tOne"])
+    (tmp_path / "names.tsv.gz").write_bytes(gzip.compress(b"m.1\tOne\n"))
+    (tmp_path / "graph.ttl").write_text(turtle())
+    (tmp_path / "schema.json").write_text(schema)
+    assert Schema.load("schema.json").phrases
+    for name in ("configs", "export"):
+        (tmp_path / name).symlink_to(ROOT / name)
+    shutil.copytree(DEFAULT_BUNDLE, "my_bundle")
+    lines = [line for page in PAGES for line in re.findall(r"^(?:cqg|python) .*", page.read_text(), re.M)]
+    lines = [line for line in lines if not re.search(r"[A-Z]{4}|[A-Z]{3}\.|runs/default|, ", line)]
+    assert len(lines) >= 10
+    for program, *arguments in (shlex.split(line.replace("100000", "100")) for line in lines):
+        status = main(arguments) if program == "cqg" else subprocess.run([sys.executable, *arguments]).returncode
+        assert status == 0, arguments
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

@@ -95,6 +95,12 @@ def test_the_choices():
     assert wordings(select(":Ada :boss ?x")).isdisjoint(wordings(select("?x :boss :Ada")))
 
 
+def test_the_longest_chain_is_worded():
+    chain = " . ".join(f"?v{at} :boss ?v{at + 1}" for at in range(38))
+    shape, _ = READER.read(select(f":Ada :boss ?v0 . {chain} . ?v38 :boss ?x"))
+    assert literal_wording(shape, READER.relations(shape), PHRASEBOOK).count("boss") == 40
+
+
 def test_a_style_learns_the_choices_that_people_make():
     shape, slots = READER.read(select("?x :boss :Ada"))
     weights = learn_style({shape: [Reference("What employees report to Ada?", slots)] * 8}, READER, rounds=40)

@@ -5,7 +5,7 @@ import torch
 
 from cqg.export.verify import random_batch
 from cqg.graph import Schema
-from cqg.models.cog2q import CoG2Q
+from cqg.models.architectures import build_network
 from cqg.models.config import ModelConfig
 from cqg.models.tree_lstm import TreeLSTM
 from cqg.runtime.assets import Assets
@@ -31,7 +31,7 @@ def build(passages=None, **options):
     assets = Assets(VOCABULARY, Schema(), None, config.copy, True, passages or config.sub_questions)
     batch = {name: torch.from_numpy(array) for name, array in random_batch(assets, 5, 4, seed=1).arrays().items()}
     targets = torch.tensor([[5, VOCABULARY.writable + 1, 7, 3]] * 5)
-    return CoG2Q(config, VOCABULARY).eval(), batch, targets
+    return build_network(config, VOCABULARY).eval(), batch, targets
 
 
 @pytest.mark.parametrize("options", VARIANTS, ids=str)
@@ -52,6 +52,17 @@ def test_steps_equal_the_training_pass(options):
         torch.testing.assert_close(out["word_shares"], whole.words[:, at])
         torch.testing.assert_close(out["source_shares"], whole.sources[:, at])
         memory, previous = memory | {name: out["next_" + name] for name in STATE}, targets[:, at]
+
+
+def test_the_compact_models_steps_equal_its_training_pass():
+    model, batch, targets = build(architecture="compact", copy="labels")
+    memory, rows, previous, total = model.encode(**batch), torch.arange(5), torch.full((5,), START), 0
+    for target in targets.T:
+        out = model.step(memory, rows, rows, previous)
+        written = out["word_shares"][rows, target.clamp(max=model.writable - 1)] * (target < model.writable)
+        total -= (written + (out["source_shares"] * (batch["tokens"] == target[:, None])).sum(1)).log().sum()
+        memory, previous = memory | {"state": out["next_state"], "cell": out["next_cell"]}, target
+    torch.testing.assert_close(total, model.loss(batch, targets)[0])
 
 
 def test_a_mixture_of_one_sub_question_is_cogsub2q():

@@ -12,13 +12,14 @@ import tiny
 import torch
 from conftest import ROOT
 
+from cqg.data import grammar_corpus, phrased_lexicon
 from cqg.data.corpus import DataConfig, build_corpus
 from cqg.data.paper import build_paper_corpus
 from cqg.export import bundle, precision
 from cqg.export.verify import ExportError
 from cqg.models.stepper import TorchModel
 from cqg.runtime import Generator
-from cqg.runtime.bundle import DEFAULT_BUNDLE
+from cqg.runtime.bundle import BUNDLE_VERSION, DEFAULT_BUNDLE
 from cqg.train import loop
 from cqg.train.batches import Batcher
 from cqg.train.checkpoint import Checkpoint
@@ -65,6 +66,7 @@ def test_a_tiny_model_learns_exports_and_generates(run, tmp_path):
     [
         {},
         {"copy": "nothing", "names": "lstm", "memory": "relations"},
+        {"architecture": "compact", "copy": "new_labels"},
         {"copy": "sub_questions"},
         {"copy": "sub_questions", "sub_questions": 3},
     ],
@@ -101,8 +103,10 @@ def test_a_distilled_model_needs_no_beam(toy, tmp_path):
     assert Generator(bundle=tmp_path / "bundle").generate(QUERIES[:1])[0].question == EXPECTED
 
 
-def test_a_killed_run_resumes_to_the_same_weights(toy, tmp_path, monkeypatch):
+@pytest.mark.parametrize("muon_rate", [0.0, 0.01])
+def test_a_killed_run_resumes_to_the_same_weights(toy, tmp_path, monkeypatch, muon_rate):
     settings = tiny.settings(epochs=3)
+    settings["train"]["muon_rate"] = muon_rate
     loop.train(settings, toy, tmp_path / "whole")
     train_epoch = loop._Run.train_epoch
     with monkeypatch.context() as patch, pytest.raises(ZeroDivisionError):
@@ -152,8 +156,9 @@ def test_a_checkpoint_runs_no_code(tmp_path):
     assert not (tmp_path / "ran").exists()
 
 
-def test_format_1_still_opens(tmp_path):
-    stored = Path(__file__).parent / "formats" / "1"
+@pytest.mark.parametrize("version", range(1, BUNDLE_VERSION + 1))
+def test_every_format_still_opens(tmp_path, version):
+    stored = Path(__file__).parent / "formats" / str(version)
     bundle.export_bundle(stored / "best.pt", tmp_path / "bundle")
     for folder in (stored / "bundle", tmp_path / "bundle"):
         assert Generator(bundle=folder).generate(QUERIES[:1])[0].question == EXPECTED
@@ -188,6 +193,20 @@ def test_the_default_data_holds_no_seed_of_cwq_dev(data, cwq_dev):
     seeds = {pair.example.seed for pair in corpus.train}
     assert len(seeds) > 3000
     assert seeds.isdisjoint(record["webqsp_ID"] for record in cwq_dev)
+
+
+def test_a_model_learns_from_the_grammar(data, tmp_path, monkeypatch):
+    monkeypatch.setattr(grammar_corpus, "STYLE_ROUNDS", 1)
+    monkeypatch.setattr(phrased_lexicon, "MIN_FAMILIAR", 1)
+    settings = read_settings(ROOT / "configs" / "default.toml")
+    settings["data"] |= {"train": ["webqsp"], "constructed": 500}
+    settings["model"] |= {"embedding": 32, "hidden": 64}
+    settings["train"] |= {"epochs": 12, "batch_size": 32, "bfloat16": False}
+    loop.train(settings, data, tmp_path / "run")
+    bundle.export_bundle(tmp_path / "run", tmp_path / "bundle")
+    record = {"sparql": "SELECT ?x { ns:m.1 ns:people.person.place_of_birth ?x }", "names": {"m.1": "Ada"}}
+    (result,) = Generator(bundle=tmp_path / "bundle").generate([record], n=3)
+    assert (result.question, result.method, len(result.questions)) == ("Where was Ada born?", "model", 3)
 
 
 def test_the_papers_split_shares_no_shape(data):

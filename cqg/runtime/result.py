@@ -44,7 +44,7 @@ class Result:
 
     @property
     def score(self) -> float | None:
-        """The model's mean probability for a token of the question, from 0 to 1. A literal wording has 0."""
+        """The model's mean probability for a word of the question, from 0 to 1. The grammar's wordings have 0."""
         return self._wording.templates[0].score if self._wording else None
 
     @property

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from cqg.wording.english import PREPOSITIONS, is_participle, singular, third_person
+from cqg.wording.english import PREPOSITIONS, inflect, is_participle, singular, third_person
 from cqg.wording.template import Tokens
 
 BE = ("is", "was", "are", "were")
@@ -96,6 +96,12 @@ class Clause:
 
 def _plural_verb(verb: str) -> str:
     return {"is": "are", "was": "were", "does": "do"}.get(verb) or singular(verb)
+
+
+def inflected(noun: Tokens, many: bool | None) -> Tokens:
+    """None leaves it as it is. So does a name within it."""
+    is_fixed = many is None or any(isinstance(word, int) for word in noun)
+    return noun if is_fixed else inflect(noun, many)
 
 
 def joined(parts: list[Tokens], conjunction: str = "and") -> Tokens:

@@ -2,8 +2,7 @@
 
 from dataclasses import replace
 
-from cqg.wording.clause import Clause, joined
-from cqg.wording.description import inflected
+from cqg.wording.clause import Clause, inflected, joined
 from cqg.wording.naming import PERSON
 from cqg.wording.openings import Openings
 from cqg.wording.phrasebook import IDIOM, OPEN_IDIOM, PREMODIFIER, STATEMENT

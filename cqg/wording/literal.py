@@ -2,10 +2,10 @@
 
 from cqg.graph import Relation, Shape
 from cqg.wording.articles import PLURAL_THE
-from cqg.wording.clause import joined
-from cqg.wording.description import SUFFIXES, inflected
+from cqg.wording.clause import inflected, joined
 from cqg.wording.english import ARTICLES
 from cqg.wording.frames import Frames
+from cqg.wording.labelled import SUFFIXES
 from cqg.wording.naming import PERSON, Chooser
 from cqg.wording.phrasebook import Phrasebook
 from cqg.wording.template import MARKS, Tokens
@@ -18,7 +18,7 @@ def literal_wording(shape: Shape, relations: list[Relation], phrasebook: Phraseb
 
 class Grammar(Frames):
     def question(self, chooser: Chooser | None = None) -> Tokens:
-        self.chooser = chooser
+        self.chooser, self.phrases = chooser, {}
         tokens = self._yes_or_no(asked) if (asked := self.having(0, "ask")) else self._for_values()
         for row in sorted(self.repeated):
             tokens = self._said_once(tokens, row)

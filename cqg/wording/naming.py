@@ -33,6 +33,7 @@ class Naming(Ties):
         # The node that the question asks for, or counts.
         self.asked = int(len(self.children[0]) == 1 and first.operator == "count" and first.inverted)
         self.nouns = cache(self._nouns)
+        self.phrases: dict[int, Tokens] = {}  # of the question that is being written
         self.roles = {part: (tie, role) for tie in self.ties.values() for role, part in tie.parts.items()}
 
     def choose(self, row: int, what: str, *options: str) -> str:

@@ -3,8 +3,8 @@
 `row` is the root, or the node that is counted. `main` is the row that the main clause says.
 """
 
-from cqg.wording.clause import BE, Clause
-from cqg.wording.description import Description, inflected
+from cqg.wording.clause import BE, Clause, inflected
+from cqg.wording.description import Description
 from cqg.wording.english import ARTICLES, PREPOSITIONS
 from cqg.wording.naming import PERSON
 from cqg.wording.template import Tokens

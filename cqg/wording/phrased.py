@@ -7,9 +7,9 @@ from cqg.wording import english
 from cqg.wording.articles import PLURAL_THE
 from cqg.wording.clause import Clause, joined
 from cqg.wording.english import PREPOSITIONS
-from cqg.wording.naming import Naming
 from cqg.wording.operators import holds_time, operator_words
 from cqg.wording.phrasebook import LABEL, NOUN, PREMODIFIER, STATEMENT, Pattern, Spot
+from cqg.wording.rows import Rows
 from cqg.wording.template import Tokens
 from cqg.wording.ties import RANK, Tie
 
@@ -25,7 +25,7 @@ ADVERBS = {"latest": ("most recently", "last"), "earliest": ("first", "earliest"
 ORDINALS = {"latest": ("most recent", "last", "latest"), "earliest": ("first", "earliest")}
 
 
-class Phrased(Naming, ABC):
+class Phrased(Rows, ABC):
     @abstractmethod
     def phrase(self, row: int) -> Tokens:
         """The row's node as a noun phrase."""
@@ -33,11 +33,6 @@ class Phrased(Naming, ABC):
     @abstractmethod
     def attribute_clause(self, row: int, noun: Tokens, is_only: bool = True) -> Clause:
         """The parent has this row as its `noun`."""
-
-    def is_simple(self, row: int) -> bool:
-        """Whether the row's phrase ends without a clause."""
-        row = self.twins.get(row, row)
-        return len(self.children[row]) == len(self.having(row, "one of", "also")) + len(self.classes(row))
 
     def operator_word(self, row: int) -> str:
         return next(iter(operator_words(self.relations[row], self.relations[self.shape[row][0]])), "")
@@ -121,53 +116,46 @@ class Phrased(Naming, ABC):
         words = tuple(rank if isinstance(word, Spot) and word.role == RANK else word for word in pattern.words)
         if pattern.mark == PREMODIFIER and isinstance(words[0], Spot) and words[0].takes == "rank":
             return Clause("", (self.ordinal(tie.parts[words[0].role]),), mark=ORDINAL)
-        last = words[-1]
-        ends_open = isinstance(last, Spot) and last.role in tie.parts and self.state(tie.parts[last.role]) == "node"
-        ends_open = ends_open and not self.is_simple(tie.parts[last.role])  # type: ignore[union-attr]
+        ends_open = self._is_open(tie, words[-1])
         if pattern.mark != STATEMENT:
-            extra += ("now",) * is_now
-            return Clause("", self._ending(tie, words, extra, ends_open), (), is_open or ends_open, mark=pattern.mark)
+            rest = self._ending(tie, words, extra + ("now",) * is_now)
+            return Clause("", rest, is_open=is_open or ends_open, mark=pattern.mark)
         verb, _, base = str(words[1]).partition("/")
+        verb = verb if pattern.about or base else english.third_person(verb)  # "people speak"
         clause = Clause(verb, (), is_open=is_open or ends_open, base=base, adverb=pattern.adverb)
-        if is_now:
-            clause = clause.in_present()
-            if not noun and not ends_open and self.choose(row, "now", "currently", "now") == "now":
-                extra += ("now",)
-            elif not noun:
-                clause.adverb += ("currently",)
+        clause = clause.in_present() if is_now else clause
         if noun:
             words = (*words[:2], "the" if before else words[2], *words[-2:])
-        rest = words[2:]
+        elif is_now and not ends_open and self.choose(row, "now", "currently", "now") == "now":
+            extra += ("now",)
+        elif is_now:
+            clause.adverb += ("currently",)
         if pattern.about == tie.own:
-            clause.rest = self._ending(tie, rest, extra, ends_open)
+            clause.rest = self._ending(tie, words[2:], extra)
+            clause.noun, clause.owner = noun, self._said(tie, words[-1:]) if noun and not (extra or self.twins) else ()
         else:
-            gap = pattern.spots[tie.own]
-            at = rest.index(gap)
-            clause.subject = self._said(tie, words[:1])
-            clause.has_plural_subject = (
-                clause.subject[0] in (PLURAL_THE, "people", "they") or tie.parts.get(pattern.about) in self.twins
-            )
-            if not pattern.about and not base:
-                clause.verb = english.third_person(verb)
-            clause.rest = (*self._said(tie, rest[:at]), *(gap.preposition,) * bool(gap.preposition))
-            clause.tail = self._ending(tie, rest[at + 1 :], extra, ends_open)
-            clause.is_open = clause.is_open or (
-                pattern.about in tie.parts and not self.is_simple(tie.parts[pattern.about])
-            )
-            clause.wh = gap.preposition and ("when" if gap.preposition == "on" else "where")
-        if noun:
-            clause.rest = (clause.rest[0], *noun, *clause.rest[1:])
-            if not clause.subject:
-                clause.noun, clause.owner = noun, self._said(tie, words[-1:]) if not extra and not self.twins else ()
+            self._around_gap(clause, tie, words, extra)
+        clause.rest = (*clause.rest[:1], *noun, *clause.rest[1:])
         return clause
 
-    def _ending(self, tie: Tie, words: tuple[str | Spot, ...], extra: Tokens, ends_open: bool) -> Tokens:
+    def _around_gap(self, clause: Clause, tie: Tie, words: tuple[str | Spot, ...], extra: Tokens) -> None:
+        """Completes a clause whose subject is another than the node."""
+        at, gap = next((at, w) for at, w in enumerate(words) if isinstance(w, Spot) and w.role == tie.own)
+        subject = tie.parts.get(words[0].role, 0) if isinstance(words[0], Spot) else 0
+        clause.subject = self._said(tie, words[:1])
+        clause.has_plural_subject = clause.subject[0] in (PLURAL_THE, "people", "they") or subject in self.twins
+        clause.rest = (*self._said(tie, words[2:at]), *gap.preposition.split())
+        clause.tail = self._ending(tie, words[at + 1 :], extra)
+        clause.is_open = clause.is_open or bool(subject and not self.is_simple(subject))
+        clause.wh = gap.preposition and ("when" if gap.preposition == "on" else "where")
+
+    def _is_open(self, tie: Tie, word: str | Spot) -> bool:
+        row = tie.parts.get(word.role) if isinstance(word, Spot) else None
+        return row is not None and self.state(row) == "node" and not self.is_simple(row)
+
+    def _ending(self, tie: Tie, words: tuple[str | Spot, ...], extra: Tokens) -> Tokens:
         """What is added goes before a last phrase that would swallow it: "in 2010 for the team that"."""
-        at = len(words)
-        if extra and ends_open:
-            at -= (
-                2
-                if at > 1 and words[-2] in PREPOSITIONS
-                else bool(isinstance(words[-1], Spot) and words[-1].preposition)
-            )
+        at, last = len(words), words[-1] if words else ""
+        if extra and isinstance(last, Spot) and self._is_open(tie, last):
+            at -= 2 if at > 1 and words[-2] in PREPOSITIONS else bool(last.preposition)
         return *self._said(tie, words[:at]), *extra, *self._said(tie, words[at:])

@@ -138,42 +138,37 @@ class Ties:
             and (self.state(tie.parts[role]) != "ranked" or len(pattern.words) == 1)
         ]
 
+    def _can_say(self, tie: Tie, pattern: Pattern) -> bool:
+        own, is_attribute = pattern.spots.get(tie.own), self.is_attribute(tie, pattern)
+        if pattern.only not in ("", tie.own) or not (pattern.mark or (own and own.takes == "anything")):
+            return False
+        # Nothing has "a currency used in", or "A and B as its capital".
+        if is_attribute and (is_participle(str(pattern.noun[-1])) or tie.parts[pattern.about] in self.twins):
+            return False
+        for role, row in tie.parts.items():
+            spot = pattern.spots.get(role)
+            if not spot and (row in self.twins or role in ("s", "o") or pattern.mark == PREMODIFIER):
+                return False
+            if spot and not (is_attribute and role == pattern.about):
+                is_measure = spot.takes == "amount" and "is" in pattern.words and pattern.words[-2] != spot
+                if not self._takes(spot, row) or (is_measure and self.state(row) == "ranked"):  # "the most meters tall"
+                    return False
+        return not (pattern.mark == PREMODIFIER and tie.during)
+
     def _cost(self, tie: Tie, pattern: Pattern) -> int | None:
         """How much of the pattern stays vague, or is left to labels. None if it cannot say the tie."""
-        own = pattern.spots.get(tie.own)
-        if pattern.only not in ("", tie.own) or not (pattern.mark or (own and own.takes == "anything")):
+        vague = [spot for role, spot in pattern.spots.items() if role not in (*tie.parts, tie.own, RANK)]
+        if vague and (len(vague) > 1 or vague[0].takes != "anything" or pattern.mark or "o" in tie.parts):
             return None
-        if self.is_attribute(tie, pattern) and (
-            is_participle(str(pattern.noun[-1])) or tie.parts[pattern.about] in self.twins  # "the currency used in"
-        ):
+        if not self._can_say(tie, pattern):
             return None
-        vague = 0
-        for role, spot in pattern.spots.items():
-            if role in tie.parts:
-                is_attribute = role == pattern.about and self.is_attribute(tie, pattern)
-                is_most = spot.takes == "amount" and self.state(tie.parts[role]) == "ranked"
-                if not is_attribute and (
-                    not self._takes(spot, tie.parts[role])
-                    or (is_most and pattern.words[-2] != spot and "is" in pattern.words)
-                ):
-                    return None
-            elif role not in (tie.own, RANK):
-                if spot.takes != "anything" or pattern.mark or vague or tie.own in "so" and "o" in tie.parts:
-                    return None
-                vague = 1
-        left = [role for role in tie.parts if role not in pattern.spots]
-        if pattern.mark == PREMODIFIER and (left or tie.during) or (left and set(left) <= {"s", "o"}):
-            return None
-        if any(tie.parts[role] in self.twins for role in left):
-            return None
-        is_swallowed = any(
-            self.state(tie.parts[spot.role]) == "node" and self.children[tie.parts[spot.role]]
-            for spot in pattern.words[1:-1]
-            if isinstance(spot, Spot) and spot.role in tie.parts and pattern.mark not in (IDIOM, OPEN_IDIOM)
-        )
-        return (
-            4 * vague + 2 * sum(not self.adjuncts(tie, role) for role in left) + is_swallowed + (LABEL in pattern.words)
-        )
+        inner = [tie.parts.get(spot.role, 0) for spot in pattern.words[1:-1] if isinstance(spot, Spot)]
+        is_swallowed = pattern.mark not in (IDIOM, OPEN_IDIOM) and any(map(self._is_described, filter(None, inner)))
+        unsaid = sum(not self.adjuncts(tie, role) for role in tie.parts if role not in pattern.spots)
+        return 4 * len(vague) + 2 * unsaid + is_swallowed + (LABEL in pattern.words)
+
+    def _is_described(self, row: int) -> bool:
+        return bool(self.children[row]) and self.state(row) == "node"
 
     def fitting(self, row: int, use: Use, marks: tuple[str, ...] = (), has_rank: bool = False) -> list[Pattern]:
         """The patterns that say a row best, in the phrasebook's order."""
@@ -203,15 +198,10 @@ class Ties:
         """Each one narrows the choice, unless it would leave nothing."""
         tie = self.ties[row]
         times = [self.state(part) for part in tie.parts.values() if holds_time(self.relations[part])]
-        is_nested = any(self.children[part] and self.state(part) == "node" for part in tie.parts.values())
-        if use == "predicate" or (use == "modifier" and is_nested):
-            yield (
-                lambda p: (
-                    p.about == tie.own
-                    or self.is_attribute(tie, p)
-                    or (use == "modifier" and p.spots[tie.own].preposition and len(p.words) > 3)
-                )
-            )
+        if use == "predicate":
+            yield lambda p: p.about == tie.own or self.is_attribute(tie, p)
+        elif use == "modifier" and any(map(self._is_described, tie.parts.values())):  # a long subject is hard to read
+            yield lambda p: p.about == tie.own or self.is_attribute(tie, p) or _is_place(p, tie.own)
         # Not "the person that X was edited by", nor "the place where X is".
         yield lambda p: p.about == tie.own or p.words[-2:] != ("by", p.spots[tie.own])
         if use == "modifier":
@@ -223,3 +213,7 @@ class Ties:
         if tie.during or (times and self.relations[row].is_mediator):
             is_past = not tie.during or self.relations[tie.during].kind != "now"
             yield lambda p: p.is_past == is_past or p.mark == PREMODIFIER
+
+
+def _is_place(pattern: Pattern, role: str) -> bool:
+    return bool(pattern.spots[role].preposition) and len(pattern.words) > 3
