@@ -11,6 +11,7 @@ from test_minimal_pairs import PATTERNS
 from test_shapes import SAME
 
 from cqg import _core
+from cqg.data.links import phrased_links
 from cqg.graph import QueryError
 
 PIECES = [
@@ -141,3 +142,18 @@ def test_w3c_syntax_suite(generator, data):
     assert len(invalid) >= 80
     assert [name for name in invalid if name in results and results[name].question] == []
     assert all(result.question or result.error for result in results.values())
+
+
+def test_every_construct_over_phrased_predicates(generator, count=1500):
+    """Mediators and phrases in places where no real query has them: each question still holds every name."""
+    rng, schema = random.Random(0), generator.reader.schema
+    links = [link for own in phrased_links(schema, lambda key: False).values() for link in own]
+    sources = [PREFIX + query.format(p=":maker", q=":owner", n=":weight", d=":date") for query, _ in PATTERNS.values()]
+    queries = []
+    for seed in range(count):
+        keys = [step.key for link in rng.sample(links, rng.randint(1, 2)) for step in link]
+        query = rng.choice((rng.choice(sources), random_query(seed)))
+        queries.append(re.sub(r"(?<= )(dbo)?:[a-z]\w+", lambda _, own=keys: f"ns:{rng.choice(own)}", query))
+    for query, result in zip(queries, generator.generate(queries, n=3)):
+        names = [slot.text for slot in generator.reader.read(query)[1]]
+        assert all(name in question for name in names for question in result.questions), query

@@ -4,7 +4,7 @@ import json
 import random
 
 import pytest
-from queries import select
+from queries import PREFIX, select
 
 from cqg.data.labels import Labels
 from cqg.data.phrasebooks import read_phrasebook
@@ -163,6 +163,7 @@ def test_a_users_phrases_win_over_the_model(tmp_path):
         ("{s} likes {o}", "a list of texts"),
         (["likes"], "lacks a role"),
         (["{s} (likes {o}"], "stray bracket"),
+        (["{s} likes {x}"], "needs just the roles"),
         (["{s} likes {s}"], "a role twice"),
         (["the boss of {s} is {o}"], "does not begin with a role"),
         (["{s} " + "(a|b) " * 30 + "{o}"], "more than 64"),
@@ -171,10 +172,32 @@ def test_a_users_phrases_win_over_the_model(tmp_path):
 def test_a_wrong_phrase_is_named(tmp_path, phrases, cause):
     (tmp_path / "schema.json").write_text(json.dumps({"phrases": {"likes": phrases}}))
     with pytest.raises(ValueError, match=cause):
-        Schema.load(tmp_path / "schema.json")
+        Generator(schema=tmp_path / "schema.json")
 
 
 def test_every_key_of_the_phrasebook_is_in_the_schema():
     schema = Bundle.open().assets.schema.extended(book := read_phrasebook())
     known = {name for key, facts in schema.predicates.items() for name in (key, *facts.values())}
     assert [key for key in book.phrases if "." in key and key not in known] == []
+    for key in book.phrases:
+        Phrasebook(schema).check(key)
+
+
+def test_any_phrase_is_refused_or_says_both_names(count=4000):
+    rng = random.Random(0)
+    marks = ["", "", "", "{s} ~", "{o} <", "{o} ?", "{s} ?+", "{o} :", "{o} =", "=", "+"]
+    words = ["{s}", "{o}", "{s}", "{o}", "{o!}", "{o^}", "{s=x}", "{}", "{rank}", "[in]", "[on]", '"', "'s"]
+    words += ["is", "the", "of", "once", "likes", "ate/eat", "people", "named"]
+    patterns = [":A :p ?x", "?x :p :A", "?x :p :A , :B", ":A :p ?y . ?y :p ?x ; :q :B", "?x :p ?y FILTER (?y > 1)"]
+    queries = [*map(select, patterns), select("?x :q :A ; :p ?y", "ORDER BY ?y LIMIT 1"), PREFIX + "ASK { :A :p :B }"]
+    shapes = [READER.read(query)[0] for query in queries]
+    for _ in range(count):
+        phrases = [" ".join([rng.choice(marks), *rng.choices(words, k=rng.randint(1, 5))])]
+        phrasebook = Phrasebook(Schema(phrases={"p": phrases}))
+        try:
+            phrasebook.check("p")
+        except ValueError:
+            continue
+        for shape in shapes:
+            tokens = Styled(shape, READER.relations(shape), phrasebook, {}, rng).wording(1.0)
+            assert {token for token in tokens if isinstance(token, int)} == {row[4] for row in shape} - {-1}, phrases

@@ -10,7 +10,6 @@ from typing import Any, NamedTuple
 import orjson
 
 from cqg.graph.names import FREEBASE, Spellings, plain_case
-from cqg.graph.phrases import read_phrase
 
 TYPE_PREDICATES = (
     "http://www.w3.org/1999/02/22-rdf-syntax-ns#type",
@@ -36,7 +35,7 @@ class Schema:
     type_predicates: list[str] = field(default_factory=list)  # their objects are common nouns, like rdf:type's
     wording: dict[str, list[str]] = field(default_factory=dict)  # by predicate, the objects that are worded, not named
     now: str = ""  # the date that a time window gives for "now"
-    phrases: dict[str, list[str]] = field(default_factory=dict)  # by predicate, label or type: see phrases.py
+    phrases: dict[str, list[str]] = field(default_factory=dict)  # by predicate, label or type: see docs/graphs.md
 
     def __post_init__(self) -> None:
         self._mediators, self._people = frozenset(self.mediators), frozenset(self.people)
@@ -88,11 +87,9 @@ class Schema:
             for key in schema.predicates:
                 if not all(isinstance(fact, str) for fact in schema.facts(key)):
                     raise TypeError(f"the facts of {key} must be text")
-            for key, phrases in dict(schema.phrases).items():
-                if not isinstance(phrases, list) or not all(isinstance(phrase, str) for phrase in phrases):
-                    raise TypeError(f"the phrases of {key} must be a list of texts")
-                list(map(read_phrase, phrases))
-        except (TypeError, ValueError) as error:
+            if not isinstance(schema.phrases, dict):
+                raise TypeError("`phrases` must be an object")
+        except (TypeError, orjson.JSONDecodeError) as error:
             raise ValueError(f"{path} is not a schema: {error}") from None
         return schema
 

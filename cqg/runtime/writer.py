@@ -31,7 +31,7 @@ MIN_CONFIDENCE = (0.5, 0.7)
 # A model that has learned from the grammar has one wording, and doubts it where it goes wrong.
 MIN_PROBABILITY = 0.15
 DRAWS = 6  # from the grammar, for each question that is still wanted
-WARMING = 0.1  # the first draw's temperature, which grows with the root of the draws
+WARMING = 0.1  # what each draw adds to the temperature, so that plain wordings come first
 
 
 class Request(NamedTuple):
@@ -74,6 +74,8 @@ class Writer:
     ) -> None:
         self.assets, self.model, self.reader, self.floors = assets, model, reader, floors
         self.searcher, self.phrasebook = Searcher(assets), Phrasebook(assets.schema)
+        for key in own_phrases:
+            self.phrasebook.check(key)
         self._own_phrases = frozenset(own_phrases)
         self._casing = assets.vocabulary.casing | cased_words(assets.schema.phrases[key] for key in own_phrases)
         self._is_trained = lru_cache(RELATIONS_KEPT)(self._was_trained_on)
@@ -154,7 +156,7 @@ class Writer:
 
         styled = Styled(shape, relations, self.phrasebook, self._style, random.Random(0))
         for draw in range(1 + DRAWS * (count - 1) * bool(self.assets.style)):
-            if len(wordings) < count and _is_new(tokens := styled.wording(WARMING * draw**0.5), wordings):
+            if len(wordings) < count and _is_new(tokens := styled.wording(WARMING * min(draw, 20)), wordings):
                 wordings.append((tokens, 0.0))
 
     def _added_casing(self, relation: Relation) -> dict[str, str]:

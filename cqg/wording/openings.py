@@ -50,10 +50,19 @@ class Openings(Description):
         if clause.wh and self.noun(row) and (len(clause.rest) > 1 or clause.verb not in BE):
             forms.append("fronted")
         form = self.choose(main, "gap", *forms)
+        if form == "stranded" and is_all and not row and not self.noun(row) and self._is_reworded(main):
+            if clause.subject:
+                start = *clause.subject, *clause.verbs(clause.has_plural_subject), *clause.rest
+                return *start, self.pronoun(row), *clause.tail
+            return self.pronoun(row), "is", "something", *clause.relative()
         if form == "stranded":
             return *self.opening(row, main, many), *self.after_noun(row, clause, many)
         opening = (clause.rest[-1], *self.opening(row, main, many, True)) if form == "fronted" else (form,)
         return *opening, *clause.asked(is_stranded=False)
+
+    def _is_reworded(self, main: int) -> bool:
+        """A question with few choices needs one more way to be put."""
+        return self.choose(main, "rewording", "no", "yes") == "yes"
 
     def sole_question(self, row: int, main: int, clause: Clause) -> Tokens:
         if self.is_named_by(row, clause):
@@ -81,6 +90,8 @@ class Openings(Description):
         if self.is_closed(main) and clause.owner and rest[0] == "of" and PREPOSITIONS.isdisjoint(noun):
             frames.append("'s")
         frame = self.choose(main, "role frame", *frames)
+        if frames == ["of"] and self._is_reworded(main):
+            return "the" if many else clause.rest[0], *noun, *rest, *verb, self.pronoun(0)
         if frame == "'s":
             return self.pronoun(0), *verb, *clause.owner, "'s", *noun
         named = ("the", "names" if many else "name", "of") * (frame == "name")

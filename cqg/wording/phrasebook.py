@@ -1,20 +1,21 @@
 """A schema's phrases as patterns, and the patterns that belong to a relation, a mediator or a type."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Hashable, Iterable
 from functools import lru_cache
 from itertools import takewhile
 from typing import NamedTuple
 
 from cqg.graph import Relation, Schema
-from cqg.graph.phrases import ROLE, Phrase, read_phrase
 from cqg.wording import english
 from cqg.wording.english import ARTICLES, PREPOSITIONS
+from cqg.wording.notation import ROLE, Phrase, read_phrase
 from cqg.wording.template import QUOTE
 
 STATEMENT, MODIFIER, PREMODIFIER, IDIOM, OPEN_IDIOM, ADJUNCT, NOUN = "", "~", "<", "?", "?+", "+", "="
 ANY_MEDIATOR = "*"  # the key of the adjuncts that all mediators share
 LABEL = "<label>"  # stands for the label of the predicate, or of the one that leads into the mediator
+RANK = "rank"  # in an idiom, the place of "first" or "last"
 ADVERBS = english.word_set("once formerly first partially mainly regularly")
 NAMING_WORDS = ARTICLES | {"named", "called", QUOTE}
 KEPT = 1 << 14
@@ -54,6 +55,8 @@ def _pattern(phrase: Phrase) -> Pattern:
         takes = f"={found[2].lower()}" if found[2] else "rank" if "^" in part else "name" if is_name else "anything"
         words.append(Spot(found[1].lower(), part[1 : part.find("]")] if "[" in part else "", takes))
     adverb = (str(words.pop(1)),) if phrase.mark == STATEMENT and words[1] in ADVERBS else ()
+    if phrase.mark == STATEMENT and (len(words) < 3 or not isinstance(words[1], str)):
+        raise ValueError(f"the phrase {key!r} lacks its verb or its second role")
     for at, word in enumerate(words):
         following = takewhile(lambda after: isinstance(after, str) and after not in PREPOSITIONS, words[at + 1 :][:2])
         if at and isinstance(word, Spot) and word.takes == "anything" and any(map(english.is_plural, following)):
@@ -86,9 +89,24 @@ class Phrasebook:
         self.patterns = lru_cache(KEPT)(self._patterns)
         self.of_relation = lru_cache(KEPT)(self._of_relation)
         self.of_mediator = lru_cache(KEPT)(self._of_mediator)
+        # For each way in which a relation is used, a table in which the grammar notes the patterns that fit.
+        self.fitted: Callable[[Hashable], dict[Hashable, list[Pattern]]] = lru_cache(KEPT)(lambda outline: {})
 
     def _patterns(self, key: str) -> tuple[Pattern, ...]:
         return tuple(_pattern(phrase) for text in self.schema.phrases.get(key, ()) for phrase in read_phrase(text))
+
+    def check(self, key: str) -> None:
+        """Raises ValueError for phrases that could never be used."""
+        phrases = self.schema.phrases[key]
+        if not isinstance(phrases, list) or not all(isinstance(phrase, str) for phrase in phrases):
+            raise ValueError(f"the phrases of {key} must be a list of texts")
+        is_mediator = key == ANY_MEDIATOR or any(map(self.schema.is_mediator, (key, self.schema.facts(key).range)))
+        for pattern in self.patterns(key):
+            roles = {pattern.only, *pattern.spots} - {"", *[RANK] * (pattern.mark == IDIOM)}
+            if pattern.mark == NOUN and any(pattern.spots):
+                raise ValueError(f"the noun {pattern.key!r} can hold only {{}}")
+            if not is_mediator and (roles - {"s", "o"} if pattern.mark == NOUN else roles != {"s", "o"}):
+                raise ValueError(f"the phrase {pattern.key!r} needs just the roles {{s}} and {{o}}")
 
     def of_class(self, words: str) -> tuple[Pattern, ...]:
         """The nouns for a class. A predicate may have the same words for its label."""

@@ -8,10 +8,10 @@ from cqg.wording.articles import PLURAL_THE
 from cqg.wording.clause import Clause, joined
 from cqg.wording.english import PREPOSITIONS
 from cqg.wording.operators import holds_time, operator_words
-from cqg.wording.phrasebook import LABEL, NOUN, PREMODIFIER, STATEMENT, Pattern, Spot
+from cqg.wording.phrasebook import LABEL, NOUN, PREMODIFIER, RANK, STATEMENT, Pattern, Spot
 from cqg.wording.rows import Rows
 from cqg.wording.template import Tokens
-from cqg.wording.ties import RANK, Tie
+from cqg.wording.ties import Tie
 
 ORDINAL = "^"  # marks a clause that is one word before the noun: "the latest film"
 COMPARATIVES = {

@@ -48,6 +48,8 @@ class Rows(Naming):
 
     def told(self, row: int) -> list[int]:
         """The children that each make a clause."""
+        if not self.children[row]:
+            return []
         said = set(self.classes(row) + self.having(row, "also", "limit", "one of"))
         said.update(child for child in self.having(row, "count") if not self.relations[child].inverted)
         sides = [child for child in self.having(row, "minuend", "subtrahend") if self.relations[child].inverted]

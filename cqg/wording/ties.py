@@ -1,12 +1,13 @@
 """Which of the phrasebook's patterns can say a relation, or a mediator with all its parts."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from itertools import combinations
 from typing import Literal, NamedTuple
 
 from cqg.graph import Relation, Shape
 from cqg.graph.query_graph import ORDERINGS
 from cqg.graph.shape import children_of, type_words
+from cqg.graph.values import TIME_KINDS
 from cqg.wording.english import is_participle
 from cqg.wording.lexicon import label_words
 from cqg.wording.operators import holds_time
@@ -17,6 +18,7 @@ from cqg.wording.phrasebook import (
     MODIFIER,
     OPEN_IDIOM,
     PREMODIFIER,
+    RANK,
     STATEMENT,
     Pattern,
     Phrasebook,
@@ -27,7 +29,6 @@ from cqg.wording.phrasebook import (
 # What a clause is wanted as: a question's main clause, a predicate of the node, a modifier of its noun, or that noun.
 Use = Literal["main", "predicate", "modifier", "head"]
 MARKS = {"main": (STATEMENT, IDIOM, OPEN_IDIOM), "modifier": (STATEMENT, MODIFIER, PREMODIFIER)}
-RANK = "rank"  # in an idiom, the place of "first" or "last"
 
 
 class Tie(NamedTuple):
@@ -42,7 +43,7 @@ class Ties:
     def __init__(self, shape: Shape, relations: list[Relation], phrasebook: Phrasebook) -> None:
         self.shape, self.relations, self.phrasebook = shape, relations, phrasebook
         self.children = children_of(shape)
-        self._fitting: dict[tuple[int, Use, tuple[str, ...], bool], list[Pattern]] = {}
+        self._fitting: dict[int, dict[Hashable, list[Pattern]]] = {}
         slots = [row[4] for row in shape if row[3] == "entity"]
         self.repeated = {at for at, row in enumerate(shape) if row[3] == "entity" and slots.count(row[4]) > 1}
         self.ties = {row: tie for row in range(1, len(shape)) if (tie := self._tie(row))}
@@ -120,7 +121,7 @@ class Ties:
         if state == "ranked":
             return bool(spot.preposition) if holds_time(relation) else spot.takes == "amount"
         if state == "compared":
-            is_time = holds_time(relation) or holds_time(self.relations[self.children[row][0]])
+            is_time = holds_time(relation) or self.relations[self.children[row][0]].kind in TIME_KINDS
             return spot.takes != "name" and bool(spot.preposition) == is_time
         return state == "named" or (state == "node" and spot.takes != "name")
 
@@ -172,10 +173,21 @@ class Ties:
 
     def fitting(self, row: int, use: Use, marks: tuple[str, ...] = (), has_rank: bool = False) -> list[Pattern]:
         """The patterns that say a row best, in the phrasebook's order."""
-        key = row, use, marks, has_rank
-        if key not in self._fitting:
-            self._fitting[key] = self._best(*key) if row in self.ties else []
-        return self._fitting[key]
+        if row not in self.ties:
+            return []
+        if row not in self._fitting:
+            self._fitting[row] = self.phrasebook.fitted(self._outline(row))
+        known, key = self._fitting[row], (use, marks, has_rank)
+        if key not in known:
+            known[key] = self._best(row, *key)
+        return known[key]
+
+    def _outline(self, row: int) -> Hashable:
+        """All that decides which patterns fit."""
+        tie, relations = self.ties[row], self.relations
+        tests = [relations[self.children[part][0]].kind if self.children[part] else None for part in tie.parts.values()]
+        parts = [(relations[part], self.state(part), part in self.twins) for part in tie.parts.values()]
+        return relations[row], tie.during and relations[tie.during].kind, *parts, *tests
 
     def _best(self, row: int, use: Use, marks: tuple[str, ...], has_rank: bool) -> list[Pattern]:
         tie = self.ties[row]
