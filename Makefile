@@ -60,10 +60,12 @@ $(BIN)/python:
 
 .venv/base: $(SOURCES) | $(BIN)/python
 	$(BIN)/pip install --quiet -e .
+	@$(BIN)/python -m compileall -q cqg beam_jobs
 	@touch $@
 
 .venv/all: $(SOURCES) | $(BIN)/python
 	$(BIN)/pip install --quiet -e '.[train,beam,dev]'
+	@$(BIN)/python -m compileall -q cqg beam_jobs
 	@touch $@ .venv/base
 
 .venv/bench: .venv/all

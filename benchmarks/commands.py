@@ -15,6 +15,7 @@ from cqg.export.bundle import export_bundle
 from cqg.graph import Schema, ShapeReader
 from cqg.records import open_writer, read_records
 from cqg.runtime import Generator
+from cqg.runtime.generator import CHUNK
 from cqg.train.config import read_settings
 from cqg.train.loop import train
 
@@ -24,7 +25,8 @@ Work = Callable[[], object]
 
 def write(path: Path, rows: list[Any]) -> Path:
     with open_writer(path) as add:
-        add(rows)
+        for start in range(0, len(rows), CHUNK):
+            add(rows[start : start + CHUNK])
     return path
 
 
@@ -50,7 +52,7 @@ def works(data: Path, folder: Path, times: int) -> dict[str, tuple[int, Work]]:
     (folder / "names.tsv.gz").write_bytes(names_file(data).read_bytes())
     settings = read_settings(Path("configs/fine-tune.toml"))
     settings["train"]["epochs"] = 1
-    graph = fb15k(data, 0)
+    graph = fb15k(data, 1)
     sample = "sample", *graph.graphs, "--names", graph.names, "--count", 10_000 * times, "-o", folder / "sample.jsonl"
     evaluate = "evaluate", write(folder / "scored.jsonl", scored[: 2_500 * times])
     found: dict[str, tuple[int, Work]] = {

@@ -1,5 +1,6 @@
 """Times cqg through each interface, and the peer beside it, on one core. The machine should be otherwise idle."""
 
+import compileall
 import os
 import subprocess
 import sys
@@ -8,6 +9,7 @@ from functools import partial
 from pathlib import Path
 from statistics import median
 
+import cqg
 from benchmarks.arithmetic import decoder_rate, peak_rate
 from benchmarks.common import bulk_queries, distinct_shapes, names_file, parser_for, save, seconds, write_queries
 from benchmarks.peer import Peer
@@ -31,6 +33,7 @@ def main() -> None:
     mixture_bundle, every_name = trained_bundle(data), read_entity_names(data)
     one, two = (Generator(names=names, cache=0, threads=threads, device="cpu") for threads in (1, 2))
     two_threads = seconds(lambda: two.generate(distinct)) / len(distinct)
+    compileall.compile_dir(Path(cqg.__file__).parent, quiet=1)  # as an install does
     os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})
 
     peer = Peer()

@@ -91,8 +91,12 @@ class Masker {
       read_token();
     }
     mark_structural_terms();
-    for (Term& term : terms_)
-      if (term.is_iri) spell(term);
+    for (Term& term : terms_) {
+      if (!term.is_iri) continue;
+      term.local_start = local_start(term.text);
+      if (!term.structural)
+        spell(term.text, [&](string_view name, string_view rest) { (term.prefixed.emplace_back(name) += ':') += rest; });
+    }
     return {key(), std::move(terms_)};
   }
 
@@ -275,31 +279,26 @@ class Masker {
     throw QueryError("not valid SPARQL: the prefix '" + string(prefix) + ":' is not declared");
   }
 
-  // Finds the spellings under which a names table may list an IRI.
-  void spell(Term& term) const {
-    const string_view iri = term.text;
-    const auto add = [&](string_view name, string_view space) {
-      if (space.size() >= iri.size() || space.empty() || !starts_with(iri, space)) return;
-      string spelling;
-      spelling.reserve(name.size() + 1 + iri.size() - space.size());
-      spelling.append(name).append(1, ':').append(iri.substr(space.size()));
-      if (std::find(term.prefixed.begin(), term.prefixed.end(), spelling) == term.prefixed.end())
-        term.prefixed.push_back(std::move(spelling));
+  // Calls `found` with each prefix under which a names table may list an IRI, and the rest of the IRI.
+  template <typename Found>
+  void spell(string_view iri, Found found) const {
+    const auto covers = [&](string_view space) {
+      return !space.empty() && space.size() < iri.size() && iri[space.size() - 1] == space.back() && starts_with(iri, space);
     };
-    term.prefixed.reserve(2);
-    for (const auto& [name, space] : prefixes_) add(name, space);
-    for (const auto& [name, space] : kWellKnownPrefixes) {
-      if (space.size() >= iri.size() || iri[space.size() - 1] != space.back() || !starts_with(iri, space)) continue;
-      const bool redeclared =
-          std::any_of(prefixes_.begin(), prefixes_.end(), [n = name](const auto& own) { return own.first == n; });
-      if (!redeclared) add(name, space);
-    }
-    // The local name does not depend on the query's prefixes. DBpedia's may hold a slash: AC/DC.
+    for (const auto& [name, space] : prefixes_)
+      if (covers(space)) found(name, iri.substr(space.size()));
+    for (const auto& [name, space] : kWellKnownPrefixes)
+      if (covers(space) && std::none_of(prefixes_.begin(), prefixes_.end(), [n = name](const auto& own) { return own.first == n; }))
+        found(name, iri.substr(space.size()));
+  }
+
+  // The local name does not depend on the query's prefixes. DBpedia's may hold a slash: AC/DC.
+  static size_t local_start(string_view iri) {
     constexpr string_view dbpedia = "http://dbpedia.org/resource/";
     const string_view stem = iri.substr(0, iri.empty() ? 0 : iri.size() - 1);
     size_t cut = stem.size();
     while (cut-- && stem[cut] != '/' && stem[cut] != '#') continue;
-    term.local_start = starts_with(stem, dbpedia) ? dbpedia.size() : (cut != string::npos ? cut : stem.rfind(':')) + 1;
+    return starts_with(stem, dbpedia) ? dbpedia.size() : (cut != string::npos ? cut : stem.rfind(':')) + 1;
   }
 
   // A term wrongly taken for structural only costs a parse, so this errs that way.
@@ -342,7 +341,7 @@ class Masker {
       if (!term.structural) continue;
       key.append("=") += term.text;
       if (!term.is_iri) continue;
-      for (const string& spelling : term.prefixed) key.append(" ") += spelling;
+      spell(term.text, [&](string_view name, string_view rest) { ((key += ' ').append(name) += ':') += rest; });
       key.append(" ") += string_view(term.text).substr(term.local_start);
     }
     return key;

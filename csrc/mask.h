@@ -22,7 +22,7 @@ struct Term {
   std::string text;                   // the full IRI, or the literal's unescaped text
   bool is_iri = false;
   bool structural = false;            // its value shapes the graph: a predicate, a datatype, a LIMIT
-  std::vector<std::string> prefixed;  // an IRI under each prefix that covers it
+  std::vector<std::string> prefixed;  // an IRI that is not structural, under each prefix that covers it
   size_t local_start = 0;             // where an IRI's local name starts
 };
 

@@ -96,13 +96,18 @@ std::vector<Row> Graph::linearize(const Labels& labels) const {
     throw std::invalid_argument("the labels do not fit the graph");
   const std::vector<Row> tree = spanning_tree(labels);
 
-  // Each subtree as two strings, of labels and of values, built from the leaves up.
+  // Each subtree as two strings, of labels and of values, built from the leaves up. Only siblings are ever compared.
+  std::vector<int> rivals(tree.size());  // 2 or more where a row's children have siblings, or lie within a row that has
+  for (size_t r = 1; r < tree.size(); ++r) ++rivals[tree[r].parent];
+  for (size_t r = 1; r < tree.size(); ++r) rivals[r] += rivals[tree[r].parent] > 1 ? 2 : 0;
   std::vector<std::pair<std::string, std::string>> keys(tree.size());
   std::vector<std::vector<int>> children(tree.size());
   for (int r = static_cast<int>(tree.size()) - 1; r >= 0; --r) {
     const Row& row = tree[r];
     std::sort(children[r].begin(), children[r].end(), [&](int a, int b) { return keys[a] < keys[b]; });
     if (r == 0) break;
+    children[row.parent].push_back(r);
+    if (rivals[row.parent] < 2) continue;
     auto& [shape, values] = keys[r];
     shape.reserve(256), values.reserve(96);
     shape.append(labels.edges[row.edge]).append(row.inverted ? "\2" : "\3").append(labels.nodes[row.node]);
@@ -113,7 +118,6 @@ std::vector<Row> Graph::linearize(const Labels& labels) const {
       shape.append("\5").append(keys[child].first) += '\1';
       values += keys[child].second;
     }
-    children[row.parent].push_back(r);
   }
 
   std::vector<int> order{0}, position(tree.size());

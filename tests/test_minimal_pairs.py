@@ -102,9 +102,9 @@ def test_no_two_queries_share_their_question(questions):
     [
         (":Ada :calibrator ?x", r"calibrators? (of|for) Ada|Ada's calibrator"),
         ("?x :calibrator :Ada", r"Ada as (its|a|the|their) calibrator|(whose|has|have|with) .*calibrator.* Ada"),
-        (":Ada :vettedBy ?x", r"Ada .*vetted by\?"),
+        (":Ada :vettedBy ?x", r"Ada .*vetted by( what)?\?"),
         ("?x :vettedBy :Ada", r"vetted by Ada"),
-        (":Ada :reportsTo ?x", r"Ada reports? to\?"),
+        (":Ada :reportsTo ?x", r"Ada reports? to( what)?\?"),
         ("?x :reportsTo :Ada", r"reports? to Ada"),
         (
             "?x :basedIn :Ada ; :supplies ?p . ?p :unitPrice 5",

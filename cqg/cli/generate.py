@@ -1,6 +1,7 @@
 """cqg generate"""
 
 import argparse
+import gc
 import sys
 from collections.abc import Iterator
 from contextlib import ExitStack
@@ -37,6 +38,7 @@ def run(arguments: argparse.Namespace) -> int:
     records = read_records(arguments.input)
     records = chain(list(islice(records, 1)), records)  # an unreadable input fails before the model is loaded
     generator = options.generator()
+    gc.freeze()  # what has been loaded stays to the end, and need not be looked at again
     questions = failures = 0
     with ExitStack() as stack:
         write = stack.enter_context(open_writer(output))

@@ -23,6 +23,7 @@ from cqg.graph.shape import foreign_edge, predicates_of
 from cqg.runtime.assets import Assets
 from cqg.wording import check
 from cqg.wording.familiarity import is_plain
+from cqg.wording.lexicon import label_words
 from cqg.wording.literal import Grammar
 from cqg.wording.phrasebook import Phrasebook
 from cqg.wording.style import Styled, Weights
@@ -73,6 +74,9 @@ def worded_corpus(
     for pair in pairs:
         rules = lexicon.rules(pair.shape, reader.relations(pair.shape))
         fault = check.unsaid(pair.tokens, pair.shape, rules)
+        copyable = {word for relation in reader.relations(pair.shape) for word in label_words(relation)}
+        if any(str(token)[0].isdigit() and token not in copyable for token in pair.tokens if isinstance(token, str)):
+            fault = "a number is in no label"
         faults[fault] += 1
         passing += [] if fault else [pair]
     log.info("pairs: %s; faults: %s", dict(Counter(pair.example.source for pair in passing)), dict(faults))

@@ -92,6 +92,7 @@ def phrased_vocabulary(pairs: list[Pair], reader: ShapeReader, known: set[str]) 
                 words.update(dict.fromkeys(label_words(relation), 0))
             else:
                 copied.update(label_words(relation), inflections(relation))
+        copied.update(token for token in tokens if isinstance(token, str) and token[0].isdigit())
         free = [token if token in GLUE or token not in copied else 0 for token in tokens]
         for own in (tuple(map(str, run)) for kind, run in groupby(free, type) if kind is str):
             words.update(own)

@@ -53,7 +53,7 @@ class _Builder:
         where = select.where
         columns = self.without_labels(select.columns, where) if top else select.columns
         keys = self.without_labels([key for key in select.group_by if isinstance(key, str)], where)
-        aggregated = [name for name in columns if self.is_aggregate(where.binds.get(name, name))]
+        aggregated = [name for name in columns if name in where.binds and self.is_aggregate(where.binds[name])]
         plain = [name for name in columns if name not in aggregated]
         keys = keys or (plain if aggregated else [])  # Virtuoso groups by the plain columns
         if select.group_by and any(name not in keys and name not in where.binds for name in plain):

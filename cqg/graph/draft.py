@@ -2,7 +2,7 @@
 
 from cqg._core import QueryError
 from cqg.graph.query_graph import LABELS, MAX_RELATIONS, Edge, Node, QueryGraph
-from cqg.graph.syntax import Constant, Terms, unsupported
+from cqg.graph.syntax import Constant, Terms, new_tuple, unsupported
 
 
 class Draft:
@@ -18,7 +18,7 @@ class Draft:
     def node(self, constant: Constant | None = None, until: Constant | None = None, same_as: int = -1) -> int:
         if constant and until and "iri" in (constant.datatype, until.datatype):
             raise unsupported("a range between IRIs")
-        self.nodes.append(Node(constant, until, same_as))
+        self.nodes.append(new_tuple(Node, (constant, until, same_as)))
         return len(self.nodes) - 1
 
     def link(self, source: int, operator: str, target: int | None = None, predicates: tuple[int, ...] = ()) -> int:
@@ -26,7 +26,7 @@ class Draft:
         if len(self.edges) == MAX_RELATIONS:
             raise QueryError(f"the query has more than {MAX_RELATIONS} relations")
         target = self.node() if target is None else target
-        self.edges.append(Edge(source, operator, target, predicates))
+        self.edges.append(new_tuple(Edge, (source, operator, target, predicates)))
         return target
 
     def touching(self, node: int) -> list[Edge]:
@@ -55,10 +55,12 @@ class Draft:
     def component(self, root: int) -> QueryGraph:
         number = self.reach(root)
         nodes = [self.nodes[old] for old in number]
-        if any(node.same_as >= 0 and node.same_as not in number for node in nodes):
-            raise unsupported("a pattern that only a negation joins to the answer")
-        nodes = [node._replace(same_as=number[node.same_as]) if node.same_as >= 0 else node for node in nodes]
-        edges = [Edge(number[s], operator, number[t], terms) for s, operator, t, terms in self.edges if s in number]
+        for at, node in enumerate(nodes):
+            if node.same_as >= 0:
+                if node.same_as not in number:
+                    raise unsupported("a pattern that only a negation joins to the answer")
+                nodes[at] = node._replace(same_as=number[node.same_as])
+        edges = [new_tuple(Edge, (number[s], own, number[t], terms)) for s, own, t, terms in self.edges if s in number]
         return QueryGraph(nodes, edges, self.terms)
 
     def finish(self, root: int, is_ask: bool) -> QueryGraph:

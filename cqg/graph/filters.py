@@ -35,8 +35,9 @@ class FilterReader:
                 self.scope.end(test.arguments[0])
         for test in self.group.filters:
             self.test(test)
-        self.add_bounds()
-        self.add_soft_bounds()
+        if self.bounds or self.soft_bounds:
+            self.add_bounds()
+            self.add_soft_bounds()
 
     def test(self, test: Expression) -> None:
         if isinstance(test, Group):

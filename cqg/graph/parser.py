@@ -4,6 +4,7 @@ import re
 import threading
 import warnings
 from collections.abc import Iterator
+from itertools import pairwise
 
 import tree_sitter_sparql
 from tree_sitter import Language, Node, Parser
@@ -41,6 +42,8 @@ REFUSED = {
     "path_negated_property_set": "a negated property path",
 }
 PLAIN_TRIPLES = re.compile(r"(?:(?:\?\w+|<\d+>) <\d+> (?:\?\w+|<\d+>)(?: \. ?|$))+")
+PLAIN_INEQUALITY = re.compile(r"FILTER \( (\?\w+) != (?:(\?\w+)|<(\d+)>) \)")
+QUERY_FORM = re.compile(r"(?i)(SELECT|ASK|CONSTRUCT|DESCRIBE)\b")
 # Virtuoso takes an aggregate without AS, and HAVING without brackets.
 AGGREGATE = r"(?:COUNT|SUM|AVG|MIN|MAX) \( (?:[^()]|\([^()]*\))*\)"
 BARE_COLUMN = re.compile(rf"(?<!\( )\b({AGGREGATE})(?: AS (\?\S+))?(?= (?:WHERE|FROM|\{{|\?))", re.I)
@@ -71,7 +74,7 @@ def parse(text: str, terms: Terms) -> Select:
         text = BARE_COLUMN.sub(lambda found: f"( {found[1]} AS {found[2] or f'?_{found.start()}'} )", text)
         source = BARE_HAVING.sub(r"HAVING ( \1 )", text).encode()
         root = _local.parser.parse(source).root_node
-    if not re.match(r"(?i)(SELECT|ASK|CONSTRUCT|DESCRIBE)\b", text):
+    if not QUERY_FORM.match(text):
         raise SparqlSyntaxError("expected SELECT or ASK", text[:40])
     if root.has_error:
         raise _syntax_error(root, source)
@@ -130,7 +133,7 @@ class _Reader:
 
     def columns(self, clause: Node, select: Select) -> None:
         parts = clause.children
-        for before, part in zip(parts, parts[1:]):
+        for before, part in pairwise(parts):
             if part.type == "*":
                 select.columns = sorted({name for name in variables(select.where) if name.startswith("?")})
                 if len(select.columns) != 1 and clause.parent and clause.parent.type == "select_query":
@@ -169,12 +172,12 @@ class _Reader:
             if kind == "triples_block":
                 self.triples(part, group)
                 continue
-            inner = part.named_children
             if kind == "filter":
-                group.filters.append(self.expression(inner[0]))
+                group.filters.append(self.filter(part))
                 continue
             if part.end_byte - part.start_byte == len("{ }"):
                 continue
+            inner = part.named_children
             self.block += 1
             if kind == "sub_select":
                 group.selects.append(self.select(inner))
@@ -204,6 +207,11 @@ class _Reader:
         for triples in block.named_children:
             subject, *properties = triples.named_children
             self.properties(self.operand(subject, group), properties, group)
+
+    def filter(self, node: Node) -> Expression:
+        if plain := PLAIN_INEQUALITY.fullmatch(self.text(node)):  # nearly every Freebase query has one
+            return Call("!=", (plain[1], plain[2] or Constant(int(plain[3]), "iri")))
+        return self.expression(node.named_children[0])
 
     def is_label_service(self, name: Node) -> bool:
         return name.type == "iri_reference" and self.terms.iri(self.index(name)) == LABEL_SERVICE

@@ -13,12 +13,11 @@ from cqg.graph.parser import SparqlSyntaxError
 from cqg.graph.query_graph import QueryGraph
 from cqg.graph.schema import Schema
 from cqg.graph.shape import SEPARATOR, Relation, Shape, Slot, describe_row
-from cqg.graph.syntax import Terms
+from cqg.graph.syntax import Terms, new_tuple
 from cqg.graph.values import describe_value, describe_window
 
 MAX_DEPTH = 40
 LABELS_KEPT = 1 << 16
-_new = tuple.__new__  # a third of the time of a NamedTuple's own constructor
 
 
 class _Predicate(NamedTuple):
@@ -52,7 +51,7 @@ class _Plan:
             (edge.operator, [look_at(graph.terms.known[term]) for term in edge.predicates]) for edge in graph.edges
         ]
         self.edge_labels: list[str] | None = None  # under the reader's own names
-        self.predicate_names = {name for _, own in self.edges for predicate in own for name in predicate.names}
+        self.predicate_names: set[str] | None = None  # found when a record first brings names
         # (node, term, its spellings if the key has them, whether it is a class, the entities that are worded here)
         self.entities: list[tuple[int, int, Spellings, bool, frozenset[str]]] = []
         # (node, term, datatype, whether it is a class, the window's last term or -1, whether it can mean "now")
@@ -108,7 +107,7 @@ class ShapeReader:
                 labels[node] = f"wording{SEPARATOR}{' '.join((name or entity_name(spellings)).split())}"
             else:
                 labels[node], values[node] = "entity", spellings[0]
-                slots[node] = _new(Slot, (name or entity_name(spellings), spellings[0]))
+                slots[node] = new_tuple(Slot, (name or entity_name(spellings), spellings[0]))
         for node, term, datatype, is_class, until, soft in plan.literals:
             value = terms[term]
             if until < 0:
@@ -121,9 +120,11 @@ class ShapeReader:
             elif is_class and kind == "text":
                 labels[node] = f"class{SEPARATOR}{plain_case(text)}"
             else:
-                labels[node], values[node], slots[node] = kind, f"{kind} {text}", _new(Slot, (text, value))
+                labels[node], values[node], slots[node] = kind, f"{kind} {text}", new_tuple(Slot, (text, value))
 
-        if names and not names.keys().isdisjoint(plan.predicate_names):
+        if names and plan.predicate_names is None:
+            plan.predicate_names = {name for _, own in plan.edges for predicate in own for name in predicate.names}
+        if names and not names.keys().isdisjoint(plan.predicate_names or ()):
             edge_labels = _edge_labels(plan, partial(self._label, tables))
         else:
             edge_labels = plan.edge_labels = plan.edge_labels or _edge_labels(plan, self._own_label)

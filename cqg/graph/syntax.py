@@ -5,6 +5,8 @@ from typing import NamedTuple, TypeAlias
 
 from cqg._core import QueryError
 
+new_tuple = tuple.__new__  # a third of the time of a NamedTuple's own constructor
+
 
 class Constant(NamedTuple):
     """An IRI or literal. Its text is masked: `term` is its place in the query's list of terms."""

@@ -63,8 +63,9 @@ def json_lines(rows: Sequence[Record]) -> bytes:
 def open_writer(path: str | Path) -> Iterator[Write]:
     """A function that takes batches of rows. "-" is standard output."""
     with ExitStack() as stack:
-        stream: IO[bytes] = sys.stdout.buffer
-        if str(path) != "-":
+        if str(path) == "-":
+            stream: IO[bytes] = sys.stdout.buffer
+        else:
             stream = stack.enter_context(stack.enter_context(replacing(Path(path))).open("wb"))
         yield stack.enter_context(stream_writer(stream, str(path)))
 

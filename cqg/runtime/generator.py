@@ -6,8 +6,7 @@ import random
 import threading
 from collections import OrderedDict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from functools import lru_cache
 from itertools import islice
 from pathlib import Path
@@ -78,7 +77,8 @@ class Generator:
 
     def generate(self, records: Iterable[Record | str | BadRecord], n: int = 1) -> list[Result]:
         """One result for each record, in order. A bad record gets a result with an `error`."""
-        return list(self.stream(records, n))
+        with _collector_paused() if isinstance(records, list) else nullcontext():
+            return list(self.stream(records, n))
 
     def stream(self, records: Iterable[Record | str | BadRecord], n: int = 1) -> Iterator[Result]:
         """Like `generate`, for more records than fit in memory."""
@@ -128,6 +128,8 @@ class Generator:
     def _write(self, requests: list[Request]) -> list[Wording]:
         if self.threads == 1 or len(requests) < 32:
             return self.writer.write(requests)
+        from concurrent.futures import ThreadPoolExecutor  # slow to import
+
         with ThreadPoolExecutor(self.threads) as pool:
             return self.writer.write(requests, pool.map)
 

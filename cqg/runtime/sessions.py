@@ -45,7 +45,7 @@ class _Sessions:
 class HostModel(_Sessions):
     """Every score goes to the search, which is cheap where they share a memory."""
 
-    batch_size = 96
+    batch_size = 192
 
     def encode(self, arrays: dict[str, Ids]) -> dict[str, Any]:
         return dict(

@@ -28,8 +28,9 @@ WIDE = {"margin": 6.0, "min_probability": 5e-4, "coverage_bonus": 1.5}
 # Below the first, a wording that the rules forced is rarely still English. The second holds where the model has only
 # labels, and so little to add to the literal wording.
 MIN_CONFIDENCE = (0.5, 0.7)
-# A model that has learned from the grammar has one wording, and doubts it where it goes wrong.
-MIN_PROBABILITY = 0.15
+# A model that has learned from the grammar has one wording, and doubts it where it goes wrong. Below this, or where the
+# check objects, that wording stands only if the grammar writes the same.
+MIN_PROBABILITY = 0.5
 DRAWS = 6  # from the grammar, for each question that is still wanted
 WARMING = 0.1  # what each draw adds to the temperature, so that plain wordings come first
 
@@ -59,6 +60,7 @@ class Attempt:
     floor: float  # of confidence
     passed: list[tuple[Tokens, float]]
     weights: list[float]
+    doubted: tuple[Tokens, float] = (), 0.0
 
 
 class Writer:
@@ -122,6 +124,8 @@ class Writer:
             is_wanted = len(attempt.passed) < attempt.count and _is_new(tokens, attempt.passed)
             if is_wanted and self._passes(tokens, attempt, math.exp(log_probability), confidence):
                 attempt.passed.append((tokens, confidence))
+            elif self.assets.style:
+                attempt.doubted = tokens, confidence
 
     def _passes(self, tokens: Tokens, attempt: Attempt, probability: float, confidence: float) -> bool:
         lexicon, shape, relations = self.assets.lexicon, attempt.shape, attempt.relations
@@ -143,6 +147,8 @@ class Writer:
         )
         if not passed or (self.assets.style and len(passed) < request.n):
             self._draw(request.shape, relations, passed, request.n)
+            if attempt and attempt.doubted[0] == passed[0][0]:
+                passed[0], method = attempt.doubted, "model"
         casing = self._casing
         for own in filter(None, map(self._own_casing, relations)):
             casing = casing | own

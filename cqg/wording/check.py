@@ -35,7 +35,7 @@ def misplaced(tokens: Tokens, shape: Shape, relations: list[Relation], lexicon: 
     opening = relations[1].operator
     if (tokens[0] in AUXILIARIES) != (opening == "ask") or tokens[-1] in DANGLING:
         return "it is not the query's kind of question"
-    content = [english.singular(token) for token in tokens if isinstance(token, str) and token not in GENERAL]
+    content = [english.singular(token) for token in tokens if token not in GENERAL and type(token) is str]
     is_foreign = any(relation.labels and not relation.parent_type and not relation.words for relation in relations)
     repeats = len(content) - len(set(content)) - (not is_foreign)
     if repeats > 0 and repeats > _repeats_in_labels(relations):

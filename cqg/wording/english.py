@@ -128,7 +128,8 @@ def is_plural(word: object) -> bool:
 def plural(word: str) -> str:
     if word in IRREGULAR_PLURALS:
         return IRREGULAR_PLURALS[word]
-    if word in UNCHANGING or singular(word) != word or not (word.isascii() and word.isalpha()) or word in QUALIFIERS:
+    is_plural_already = word in UNCHANGING or singular(word) != word or word.endswith("ics")
+    if is_plural_already or not (word.isascii() and word.isalpha()) or word in QUALIFIERS:
         return word
     if re.search(r"[^aeiou]y$", word):
         return word[:-1] + "ies"

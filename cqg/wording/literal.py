@@ -22,6 +22,7 @@ class Grammar(Frames):
         tokens = self._yes_or_no(asked) if (asked := self.having(0, "ask")) else self._for_values()
         for row in sorted(self.repeated):
             tokens = self._said_once(tokens, row)
+        self.chooser = None  # it may refer back to this grammar, and the collector is often paused
         return tokens
 
     def _said_once(self, tokens: Tokens, row: int) -> Tokens:

@@ -1,7 +1,6 @@
 """The nouns, names and labels by which the grammar speaks of a shape's rows."""
 
 from collections.abc import Callable, Sequence
-from functools import cache
 from typing import TypeAlias, TypeVar
 
 from cqg.graph import Relation, Shape
@@ -32,7 +31,7 @@ class Naming(Ties):
         first = relations[1]
         # The node that the question asks for, or counts.
         self.asked = int(len(self.children[0]) == 1 and first.operator == "count" and first.inverted)
-        self.nouns = cache(self._nouns)
+        self._nouns: dict[int, list[Noun]] = {}
         self.phrases: dict[int, Tokens] = {}  # of the question that is being written
         self.roles = {part: (tie, role) for tie in self.ties.values() for role, part in tie.parts.items()}
 
@@ -77,7 +76,12 @@ class Naming(Ties):
             ]
         return found
 
-    def _nouns(self, row: int) -> list[Noun]:
+    def nouns(self, row: int) -> list[Noun]:
+        if row not in self._nouns:
+            self._nouns[row] = self._find_nouns(row)
+        return self._nouns[row]
+
+    def _find_nouns(self, row: int) -> list[Noun]:
         """What is said of a node tells more about it than the relation that leads to it."""
         *own, outer = (
             [tuple(map(str, pattern.words)) for pattern in self.noun_patterns(row, [edge]) if not pattern.spots]
