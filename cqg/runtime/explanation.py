@@ -5,14 +5,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from cqg import _core
-from cqg.graph import QueryError, Relation, Shape, Slot
+from cqg.graph import QueryError, Relation, Slot
 from cqg.graph.shape import children_of
 from cqg.runtime.features import JOINT, START
 from cqg.runtime.generator import Generator
 from cqg.runtime.result import Result
 from cqg.runtime.search import LIVE
 from cqg.runtime.sessions import HostModel
-from cqg.runtime.writer import Request
+from cqg.runtime.writer import Attempt, Request
 from cqg.wording.lexicon import Lexicon, content_words, label_words
 from cqg.wording.operators import directed, operator_words
 from cqg.wording.template import MARKS, Tokens
@@ -39,11 +39,15 @@ def explain(generator: Generator, sparql: str) -> Explanation:
         raise QueryError(result.error)
     shape, slots = generator.reader.read(sparql)
     relations, children = generator.reader.relations(shape), children_of(shape)
+    attempt = generator.writer.prepare(Request(shape, (), 1))
+    as_seen = attempt.relations if attempt else relations  # the model may know a relation only by its label
     lexicon = generator.writer.assets.lexicon or Lexicon()
     shown = [at for at, token in enumerate(result.tokens) if token not in MARKS]
     tokens = [result.tokens[at] for at in shown]
     attention = (
-        _attention(generator, shape, result.tokens)[shown] if result.method == "model" else np.zeros((0, len(shape)))
+        _attention(generator, attempt, result.tokens)[shown]
+        if attempt and result.method == "model"
+        else np.zeros((0, len(shape)))
     )
 
     lines: list[Line] = []
@@ -56,7 +60,7 @@ def explain(generator: Generator, sparql: str) -> Explanation:
             *operator_words(relation, relations[shape[row][0]]),
             *content_words(label_words(relation)),
         }
-        saying |= lexicon.own_cues(relation) | ({relation.operator} & {"not", "either", "or"})
+        saying |= lexicon.own_cues(as_seen[row]) | ({relation.operator} & {"not", "either", "or"})
         said_by = [at for at, token in enumerate(tokens) if token in saying]
         lines.append(
             Line(own, _describe(relation, shape[row][4], shape[row][5], slots), said_by, attention[:, row].tolist())
@@ -81,14 +85,12 @@ def _describe(relation: Relation, slot: int, same_as: int, slots: list[Slot]) ->
     return f"←{label}─ {node}" if relation.inverted else f"─{label}→ {node}"
 
 
-def _attention(generator: Generator, shape: Shape, tokens: Tokens) -> np.ndarray:
+def _attention(generator: Generator, attempt: Attempt, tokens: Tokens) -> np.ndarray:
     """Replays the question through the decoder: [tokens, rows]."""
     model, featurizer = generator.writer.model, generator.writer.searcher.featurizer
     if not isinstance(model, HostModel):
         raise ValueError("an explanation needs device='cpu'")
-    attempt = generator.writer.prepare(Request(shape, (), 1))
-    assert attempt
-    tree, vocabulary = attempt.problem.tree, featurizer.vocabulary
+    shape, tree, vocabulary = attempt.shape, attempt.problem.tree, featurizer.vocabulary
     arrays = _core.Batch([tree], vocabulary.writable).arrays()
     ids = featurizer.token_ids(tokens, shape, tree, arrays["tokens"][0].tolist(), len(shape), arrays["words"].shape[2])
     memory, first, steps = model.encode(arrays), np.zeros(1, np.int64), []

@@ -1,6 +1,6 @@
 """Where the model can be trusted with its own words.
 
-It words a relation well in the places where people have shown it how. Anywhere else it borrows the wording of
+It words a relation well in the places where its training has shown it how. Anywhere else it borrows the wording of
 another relation, fluently and wrongly. So there it sees only the label, and the check holds it to that label.
 """
 
