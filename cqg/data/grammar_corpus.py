@@ -35,10 +35,10 @@ DEV_PAIRS = 2000
 
 
 def build_grammar_corpus(config: DataConfig, data: Path) -> Corpus:
-    read = read_pairs(config, data, None)
-    reader = read.reader
     if not (config.schema and config.type_predicates):
         raise ValueError('the protocol "grammar" needs Freebase\'s `schema` and `type_predicates`, as in default.toml')
+    read = read_pairs(config, data, None)
+    reader = read.reader
     questions: dict[Shape, list[Reference]] = defaultdict(list)
     for shape, _, example in read.train:
         questions[shape].append(Reference(example.question, reader.read(example.sparql, example.names)[1]))
@@ -72,10 +72,11 @@ def worded_corpus(
     lexicon = words.lexicon(vocabulary.words[: vocabulary.writable])
     passing, faults = [], Counter[str | None]()
     for pair in pairs:
-        rules = lexicon.rules(pair.shape, reader.relations(pair.shape))
+        relations = reader.relations(pair.shape)
+        rules = lexicon.rules(pair.shape, relations)
         fault = check.unsaid(pair.tokens, pair.shape, rules)
-        copyable = {word for relation in reader.relations(pair.shape) for word in label_words(relation)}
-        if any(str(token)[0].isdigit() and token not in copyable for token in pair.tokens if isinstance(token, str)):
+        copyable = {word for relation in relations for word in label_words(relation)}
+        if any(token[0].isdigit() and token not in copyable for token in pair.tokens if isinstance(token, str)):
             fault = "a number is in no label"
         faults[fault] += 1
         passing += [] if fault else [pair]

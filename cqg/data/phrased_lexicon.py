@@ -14,7 +14,8 @@ from cqg.wording.phrasebook import LABEL, NOUN, Pattern
 from cqg.wording.template import Tokens
 
 MIN_FAMILIAR = 4  # wordings of a relation in one place
-MIN_CLASS = 40  # uses of a class that has no phrases, before the model learns its words instead of copying them
+FRAME_WORDS = english.word_set("among names thing things people person place location date dates or")
+Table = tuple[frozenset[str], frozenset[str]]  # all the words of some patterns, and those that tell their relation
 
 
 @cache
@@ -24,7 +25,7 @@ def _forms(word: str) -> frozenset[str]:
 
 
 @cache
-def _words_of(key: str, words: tuple[object, ...]) -> frozenset[str]:
+def _words_of(words: tuple[object, ...]) -> frozenset[str]:
     return frozenset(form for word in words if isinstance(word, str) for form in _forms(word))
 
 
@@ -35,18 +36,18 @@ class PhrasedLexicon:
         self.implicit: set[str] = set()
         self.contexts: Counter[str] = Counter()
         self.known: set[str] = set()  # the entry keys of all that has phrases
-        self._tables: dict[tuple[int, tuple[str, ...]], tuple[frozenset[str], frozenset[str]]] = {}
+        self._tables: dict[tuple[int, tuple[str, ...]], tuple[tuple[Pattern, ...], Table]] = {}
 
-    def _table(self, patterns: tuple[Pattern, ...], label: tuple[str, ...]) -> tuple[frozenset[str], frozenset[str]]:
-        """All the words of some patterns, and those that tell their relation."""
-        key = id(patterns), label
+    def _table(self, patterns: tuple[Pattern, ...], label: tuple[str, ...]) -> Table:
+        key = id(patterns), label  # patterns cannot be hashed; the entry holds them, so their id is not used again
         if key not in self._tables:
-            words: list[set[str]] = [set(), set()]
+            nouns: set[str] = set()
+            others: set[str] = set()
             for pattern in patterns:
-                own = (*pattern.words, *pattern.adverb, *label * (LABEL in pattern.words))
-                words[pattern.mark != NOUN] |= _words_of(pattern.key, own)
-            self._tables[key] = frozenset(words[0] | words[1]), frozenset(content_words(words[1] - GENERAL))
-        return self._tables[key]
+                own = _words_of((*pattern.words, *pattern.adverb, *label * (LABEL in pattern.words)))
+                (nouns if pattern.mark == NOUN else others).update(own)
+            self._tables[key] = patterns, (frozenset(nouns | others), frozenset(content_words(others - GENERAL)))
+        return self._tables[key][1]
 
     def add(self, grammar: Grammar, tokens: Tokens) -> None:
         shape, relations = grammar.shape, grammar.relations
@@ -55,9 +56,10 @@ class PhrasedLexicon:
         for row, relation in enumerate(relations):
             tie = grammar.ties.get(row) or grammar.roles.get(row, (None,))[0]
             nouns = grammar.phrasebook.of_class(relation.words)
+            label_forms = _words_of(tuple(label_words(relation)))
             if relation.labels and relation.kind != "class" and tie:
                 words, telling = self._table(tie.patterns, tie.label)
-                said = used & (words | {form for word in label_words(relation) for form in _forms(word)})
+                said = used & (words | label_forms)
                 self._note(relation, said, used & telling, bool(grammar.children[row]))
                 left -= said
             elif relation.kind == "class" and nouns:
@@ -65,12 +67,10 @@ class PhrasedLexicon:
                 self._note(relation, said, said, False)
                 left -= said
             else:
-                left -= {form for word in label_words(relation) for form in _forms(word)}
+                left -= label_forms
             for type_ in (relation.parent_type, relation.node_type):
-                if said := used & (
-                    self._table(grammar.phrasebook.patterns(type_), ())[0]
-                    | _words_of("", tuple(english.tokenize(type_.rpartition(".")[2].replace("_", " "))))
-                ):
+                type_forms = _words_of(tuple(english.tokenize(type_.rpartition(".")[2].replace("_", " "))))
+                if said := used & (self._table(grammar.phrasebook.patterns(type_), ())[0] | type_forms):
                     self.related[type_] |= said
                     left -= said
         # What remains belongs to no relation, as "among" does.
@@ -98,6 +98,3 @@ class PhrasedLexicon:
             familiar=sorted(set(familiar) - {""}),
             phrased={key: [] if key in self.implicit else sorted(own) for key, own in sorted(self.cues.items())},
         )
-
-
-FRAME_WORDS = english.word_set("among names thing things people person place location date dates or")

@@ -11,7 +11,7 @@ from cqg.wording.phrasebook import Phrasebook
 from cqg.wording.style import Point, Styled, Weights
 from cqg.wording.template import Template, Tokens
 
-NGRAM_GAINS = (0.38, 0.64, 0.92, 1.3)  # what a matching n-gram is worth: BLEU, made linear
+NGRAM_GAINS = (0.38, 0.64, 0.92, 1.3)  # what a matching n-gram is worth against a word of length: BLEU, made linear
 WORD_COST = 0.39  # at which the questions come out as long as people's
 RATE = 0.05
 DAMPING = 6.0  # keeps a context with few questions near the broader ones

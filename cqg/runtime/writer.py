@@ -90,8 +90,11 @@ class Writer:
     def write(self, requests: Sequence[Request], map_: Callable[..., Iterable[Any]] = map) -> list[Wording]:
         """`map_` may spread the model's work over threads."""
         attempts = list(map(self.prepare, requests))
-        beam = max(WIDE_BEAM, min(3 * max((request.n for request in requests), default=1), 300))
-        for options in (self.assets.search, self.assets.search | WIDE | {"beam": beam})[: 2 - bool(self.assets.style)]:
+        searches = [self.assets.search]
+        if not self.assets.style:  # with one, the grammar supplies the wordings that are still wanted
+            beam = max(WIDE_BEAM, min(3 * max((request.n for request in requests), default=1), 300))
+            searches.append(self.assets.search | WIDE | {"beam": beam})
+        for options in searches:
             wanting = [attempt for attempt in attempts if attempt and len(attempt.passed) < attempt.count]
             found = self.searcher.search(self.model, [attempt.problem for attempt in wanting], options, map_)
             for attempt, own in zip(wanting, found):
@@ -162,7 +165,9 @@ class Writer:
 
         styled = Styled(shape, relations, self.phrasebook, self._style, random.Random(0))
         for draw in range(1 + DRAWS * (count - 1) * bool(self.assets.style)):
-            if len(wordings) < count and _is_new(tokens := styled.wording(WARMING * min(draw, 20)), wordings):
+            if len(wordings) >= count:
+                break
+            if _is_new(tokens := styled.wording(WARMING * min(draw, 20)), wordings):
                 wordings.append((tokens, 0.0))
 
     def _added_casing(self, relation: Relation) -> dict[str, str]:

@@ -14,6 +14,7 @@ import torch
 
 from cqg.data.corpus import LOOSE_ROOT, Corpus
 from cqg.data.pairs import Pair, group_by_shape
+from cqg.data.style import NGRAM_GAINS
 from cqg.graph import Shape, ShapeReader
 from cqg.graph.shape import ROOT
 from cqg.models.architectures import Network
@@ -30,7 +31,6 @@ CANDIDATES = 8
 SAMPLES = 10  # for each shape, with the mark of a loose question and again without
 SAMPLES_WEIGHT = 8.0  # together they count as this many people
 MAX_COPIES = 5  # of one shape's wording
-NGRAM_GAINS = (0.38, 0.64, 0.92, 1.3)  # what a matching n-gram is worth against a word of length: BLEU, made linear
 
 
 def distilled(corpus: Corpus, teacher: Network, assets: Assets, source: str) -> list[Pair]:
