@@ -201,3 +201,19 @@ def test_any_phrase_is_refused_or_says_both_names(count=4000):
         for shape in shapes:
             tokens = Styled(shape, READER.relations(shape), phrasebook, {}, rng).wording(1.0)
             assert {token for token in tokens if isinstance(token, int)} == {row[4] for row in shape} - {-1}, phrases
+
+
+@pytest.mark.parametrize(
+    ("range_", "comparison"),
+    [
+        *((name, "before") for name in ("xsd:date", "Date", "dateTime", "xsd:dateTimeStamp", "Timestamp", "Year")),
+        *((name, "before") for name in ("time:Instant", "Time", "rdfs:Literal", "xsd:string", "xsd:integer", "")),
+        ("type.int", "less than"),
+    ],
+)
+def test_a_date_is_compared_as_one_however_the_schema_names_its_range(range_, comparison):
+    schema = Schema(predicates={"founded": {"domain": "Firm", "range": range_}})
+    reader = ShapeReader(schema)
+    shape, slots = reader.read(select("?x :founded ?d . :Acme :founded ?e FILTER (?d < ?e)"))
+    tokens = literal_wording(shape, reader.relations(shape), Phrasebook(schema))
+    assert comparison in Template(tokens, 0, {}).fill(slots)

@@ -41,7 +41,9 @@ RESERVED = frozenset(word for table in (NUMBER, TIME) for words in table.values(
     word_set("previous top best second third once still all same other he his him she her"),
     *GENDERED.values(),
 )
-TIME_TYPE = re.compile(r"(?i)[#:./](date|datetime|gyear|gyearmonth)$")
+TIME_TYPE = re.compile(r"(?i)(^|[#:./])(date|datetime(stamp)?|timestamp|gyear|gyearmonth)$")
+# Ranges that may or may not hold a time, so that the label decides.
+OPEN_TYPE = re.compile(r"(?i)^$|^xsd:|/XMLSchema#|(^|[#:/])(literal|string|integer|time|instant|year)$")
 YES_OR_NO = AUXILIARIES
 
 
@@ -54,8 +56,10 @@ def holds_time(relation: Relation) -> bool:
     """Whether a row's node is a point in time."""
     if relation.kind:
         return relation.kind in TIME_KINDS
-    if relation.node_type or relation.inverted:
-        return bool(TIME_TYPE.search(relation.node_type))
+    if TIME_TYPE.search(relation.node_type):
+        return True
+    if relation.inverted or not OPEN_TYPE.search(relation.node_type):
+        return False
     return relation.operator == "year" or any(TIME_LABEL.search(label) for label in relation.labels)
 
 
