@@ -11,12 +11,8 @@ from cqg.english.labels import (
     LabelForm,
     analyze,
     analyze_words,
-    can_be_noun,
-    is_adjective,
-    is_adverb,
     is_number_label,
     is_time_label,
-    present_verb,
 )
 from cqg.english.nouns import (
     Scale,
@@ -33,6 +29,8 @@ from cqg.english.nouns import (
     singular,
     stem,
 )
+from cqg.english.parts import can_be_noun, is_adjective, is_adverb, is_mostly_verb, present_verb
+from cqg.english.phrases import is_quality, one_of, plain_words, split_at_object, with_article
 from cqg.english.verbs import VerbForm, base_form, conjugate, is_participle, is_past, is_transitive
 from cqg.english.words import (
     ALL_PREPOSITIONS,
@@ -82,18 +80,24 @@ __all__ = [
     "is_adjective",
     "is_adverb",
     "is_mass_noun",
+    "is_mostly_verb",
     "is_number_label",
     "is_participle",
     "is_past",
     "is_person_noun",
     "is_plural",
+    "is_quality",
     "is_time_label",
     "is_transitive",
+    "one_of",
+    "plain_words",
     "plural",
     "present_verb",
     "scale_of",
     "singular",
+    "split_at_object",
     "stem",
     "tokenize",
+    "with_article",
     "word_set",
 ]

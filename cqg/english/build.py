@@ -31,29 +31,43 @@ HUMAN_CLASSES = word_set(
 # Corrections, where the sources reflect old prose and not the labels of a graph.
 PEOPLE = word_set(
     "person policyholder ceo cfo cto coach player architect accountant chairperson spokesperson captain pilot "
-    "colleague coworker patient actor judge referee secretary advisor adviser inventor spouse cinematographer"
+    "colleague coworker patient actor judge referee secretary advisor adviser inventor spouse cinematographer "
+    "assistant executive expert graduate official resident daughter specialist"
 )
 NOT_PEOPLE = word_set(
     "parent child ancestor descendant sibling member partner associate affiliate agent host master slave server "
-    "leader head sponsor patron employer artist performer provider carrier operator contractor subsidiary "
-    "broker follower peer neighbor neighbour successor predecessor driver controller visitor participant guide "
-    "planner scheduler developer builder maker printer scanner processor handler holder source authority"
+    "leader head sponsor patron employer artist performer provider carrier operator contractor subsidiary broker "
+    "follower peer neighbor neighbour successor predecessor driver controller visitor participant guide planner "
+    "scheduler developer builder maker printer scanner processor handler holder source authority administrator "
+    "authenticator bearer candidate companion designer finisher indexer locator mate mater nominee occupant "
+    "orchestrator organizer organiser reader rover sire spoiler temp tracker"
 )
 MASS_NOUNS = word_set(
     "information equipment software hardware data metadata media news staff evidence research advice furniture "
-    "knowledge feedback music money luggage baggage personnel expertise traffic weather content access info"
+    "knowledge feedback music money luggage baggage personnel expertise traffic weather content access info "
+    "wifi parking"
 )
-COUNT_NOUNS = word_set("")
 UNCHANGING = word_set("series species aircraft spacecraft lyrics means headquarters sheep deer fish offspring chassis")
+SINGULARS = word_set("lens gens gas bus")  # which look like the plurals of other words
 PLURALS = {"person": "people", "criterion": "criteria", "genus": "genera", "taxon": "taxa", "medium": "media"}
 # In a label, these words with an "s" are verbs, and these are plurals, whichever is commoner in prose.
 MOSTLY_VERBS = word_set(
     "cause border share supply support influence fund import export host mentor love use offer cover implement "
-    "control impact trigger target block power reference"
+    "control impact trigger target block power reference equal mirror overlap touch cross measure mention "
+    "manufacture call play visit like lead contact guard feed close repeal grant"
 )
-MOSTLY_NOUNS = word_set("win shoot return need change finish start draw pass save assist hit run stop match find")
+MOSTLY_NOUNS = word_set(
+    "win shoot return change finish start draw pass save assist hit run stop match find arrest attribute ban base "
+    "break canton coordinate count double download file gear hook launch lift link note permit predicate quote "
+    "reserve risk set sign smile thread trail triple try update volunteer bore"
+)
 MOSTLY_ADJECTIVES = word_set("vegan vegetarian kosher halal public")
-NOT_AGENTS = word_set("player speaker worker actor runner singer dealer reporter drummer counter lender adviser")
+# "The investor of X" does not invest X.
+NOT_AGENTS = word_set(
+    "player speaker worker actor runner singer dealer reporter drummer counter lender booster boxer commissioner "
+    "contributor detractor fighter investor letterer locator loser repeater scorer selector server solicitor spoiler "
+    "vendor bearer caterer executor processor trader rider marker waiter banker boarder settler"
+)
 # WordNet does not say which of a measure's adjectives means more of it.
 SCALES = {
     "age": ("old", "young"),
@@ -213,12 +227,13 @@ class Builder:
 
         self.wordnet = wordnet
         self.inflections = read_inflections()
+        self.lemmas = {word for word, part in self.inflections if part in (NOUN, VERB)}
         self.inflect = inflect.engine()
         self.fields: dict[str, dict[str, Any]] = defaultdict(dict)
 
     def build(self) -> dict[str, Entry]:
         words = {word for word, _ in self.inflections} | PEOPLE | MASS_NOUNS | UNCHANGING | set(PLURALS) | {"be"}
-        words |= MOSTLY_ADJECTIVES
+        words |= MOSTLY_ADJECTIVES | SINGULARS
         for word, part in list(self.wordnet.senses):
             # Of WordNet's rarer words, there is room for those that the rules would get wrong.
             is_needed = part == VERB or part == NOUN and (word.endswith(("s", "ie")) or self.wordnet.is_person(word))
@@ -232,6 +247,8 @@ class Builder:
                 self.add_meaning(word)
             if VERB in self.fields[word]["parts"]:
                 self.add_verb(word)
+        for noun in SINGULARS:
+            self.fields[spelling.add_s(noun)]["singular"] = noun
         self.fields["be"] |= {"present": "is", "past": "was", "participle": "been", "gerund": "being"}
         for form in ("am", "is", "are", "was", "were", "been", "being"):
             self.fields[form] = {"base": "be"}
@@ -243,6 +260,8 @@ class Builder:
 
     def parts(self, word: str) -> str:
         weights = {part: self.wordnet.weight(word, part) for part in PARTS.values() if self.has(word, part)}
+        if VERB in weights:
+            weights[VERB] /= 1.5  # labels have far fewer verbs than prose has
         if word in MOSTLY_VERBS:
             weights[VERB] = float("inf")
         if word in MOSTLY_ADJECTIVES:
@@ -255,34 +274,46 @@ class Builder:
 
     def is_listed_plural(self, word: str) -> bool:
         """The sources list "works" and "sales" as nouns of their own, but in a label they are plurals."""
-        if word.endswith(("ics", "ss", "us", "is")) or len(word) < 5:
+        if word.endswith(("ics", "ss", "us", "is")) or word in SINGULARS:
             return False
         bases = spelling.possible_bases(word)
-        return any((base, NOUN) in self.inflections and spelling.add_s(base) == word for base in bases)
+        return any(len(base) > 2 and base in self.lemmas and spelling.add_s(base) == word for base in bases)
 
     def add_number(self, noun: str) -> None:
         listed = self.inflections.get((noun, NOUN), [[]])[0]
         modern = self.inflect.plural_noun(noun)
-        if noun in MASS_NOUNS or (listed == [noun] and noun not in UNCHANGING | COUNT_NOUNS | PEOPLE):
-            self.fields[noun]["is_mass"] = True
+        if noun in MASS_NOUNS or (listed == [noun] and noun not in UNCHANGING | PEOPLE):
+            if self.fields[noun]["parts"].startswith((NOUN, VERB)):
+                self.fields[noun]["is_mass"] = True
+            else:
+                self.fields[noun]["plural"] = noun  # "the young"
             return
         others = [form for form in listed if form != noun]
-        plural = modern if modern in others or not others else others[0]
-        plural = noun if noun in UNCHANGING else PLURALS.get(noun, plural)
+        if noun in UNCHANGING or (not others and noun.endswith("s") and not noun.endswith(("ss", "us", "is"))):
+            plural = noun
+        elif noun in PLURALS:
+            plural = PLURALS[noun]
+        elif modern in others or not others:
+            plural = modern
+        else:
+            plural = spelling.add_s(noun) if spelling.add_s(noun) in others else others[0]
         if plural != spelling.add_s(noun):
             self.fields[noun]["plural"] = plural
         for form in {plural, *others} - {noun, spelling.add_s(noun)} - MASS_NOUNS - UNCHANGING:
-            is_regular = any(
-                self.wordnet.weight(base, NOUN) > self.wordnet.weight(noun, NOUN) and spelling.add_s(base) == form
-                for base in spelling.possible_bases(form)
-            )  # "bases" is mostly from "base"
-            is_other_word = form != plural and NOUN in self.fields[form].get("parts", "")  # "opera" and "opus"
+            rivals = [base for base in spelling.possible_bases(form) if spelling.add_s(base) == form]
+            is_regular = any(  # "bases" is mostly from "base"
+                base in MOSTLY_NOUNS or self.wordnet.weight(base, NOUN) > self.wordnet.weight(noun, NOUN)
+                for base in rivals
+            )
+            is_sure = form == plural and (form in others or noun in PLURALS)
+            is_other_word = not is_sure and bool(self.fields[form].get("parts"))  # "opera" and "opus"
             if is_plain(form) and not is_regular and not is_other_word:
                 self.fields[form].setdefault("singular", noun)
 
     def add_meaning(self, noun: str) -> None:
         fields = self.fields[noun]
-        fields["is_person"] = noun in PEOPLE or (noun not in NOT_PEOPLE and self.wordnet.is_person(noun))
+        is_doubtful = noun in NOT_PEOPLE or ADJECTIVE in fields["parts"]  # "minor", "domestic"
+        fields["is_person"] = noun in PEOPLE or (not is_doubtful and self.wordnet.is_person(noun))
         fields["event"] = EVENTS.get(noun) or self.wordnet.event_verb(noun)
         if noun not in NOT_AGENTS:
             fields["does"] = self.wordnet.agent_verb(noun)
@@ -301,6 +332,8 @@ class Builder:
         if self.wordnet.weighted(verb, VERB):
             share = self.wordnet.share_with_object(verb)
             fields["is_transitive"], fields["is_intransitive"] = share > 0.5, share < 0.1
+        is_rare = self.wordnet.weight(verb, VERB) < 0.2 * self.wordnet.weight(verb, NOUN)
+        fields["is_rare_verb"] = is_rare and verb not in MOSTLY_VERBS
         listed = self.inflections.get((verb, VERB), [])
         if len(listed) != 4 or not all(listed[:1] + listed[2:]):
             return

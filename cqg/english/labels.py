@@ -4,8 +4,17 @@ from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from cqg.english.nouns import head, is_plural, scale_of, singular
-from cqg.english.table import ADJECTIVE, ADVERB, NOUN, VERB, look_up
-from cqg.english.verbs import base_form, conjugate, is_participle, is_past, known_base
+from cqg.english.parts import (
+    can_be_adjective,
+    can_be_noun,
+    can_be_verb,
+    is_adjective,
+    is_adverb,
+    is_mostly_verb,
+    present_verb,
+)
+from cqg.english.table import VERB, look_up
+from cqg.english.verbs import base_form, conjugate, is_participle, is_past
 from cqg.english.words import ALL_PREPOSITIONS, ARTICLES, Words, tokenize, word_set
 
 LabelForm = Literal["noun", "verb", "state"]  # director; works for; (is) founded by
@@ -21,17 +30,21 @@ _MEMBERSHIPS = word_set("member part subclass instance")
 # Plurals that stand before another noun, and counts that stand before a preposition.
 _PLURAL_MODIFIERS = word_set(
     "sports sales arms awards accounts claims points records parts rights terms games systems services materials "
-    "standards customs ratings results drugs jobs votes goals"
+    "standards customs ratings results drugs jobs votes goals headquarters"
 )
+# After a word that is mostly a plural, these show a compound noun: "benefits summary url".
+_ATTRIBUTES = word_set("classification code description id identifier list location name number page record type url")
 # Before a preposition these are active ("died in"), although they can also take an object.
 _ACTIVE = word_set(
     "worked studied lived played starred served competed fought graduated retired acted taught contributed voted "
-    "resigned moved ran collaborated debuted flew"
+    "resigned moved ran had collaborated debuted flew"
 )
+_PLAIN_VERBS = word_set("work_at work_for work_in work_on work_with report_to study_at live_in")  # which could be nouns
+_GERUNDS = word_set("starring featuring including excluding containing using involving")
 _TIME_NOUNS = word_set("date year birthday birthdate inception timestamp datetime deadline dob")
 _TIME_VERBS = word_set(
     "born died founded established released opened closed created hired published modified updated issued "
-    "dissolved launched started ended deleted submitted completed"
+    "dissolved launched started ended deleted submitted completed disbanded reopened retired retrieved"
 )
 _MOMENTS = word_set(
     "start end starting ending creation arrival departure opening closing birth death update modification launch "
@@ -51,66 +64,35 @@ class Label(NamedTuple):
     words: Words  # without a leading "has" or "is"
 
 
-def is_adjective(word: str) -> bool:
-    """Whether a word is mostly an adjective."""
-    parts = look_up(word).parts
-    if not parts:
-        return word.endswith(("able", "ible", "ous", "less", "ful"))
-    return parts.replace(ADVERB, "").startswith(ADJECTIVE)
-
-
-def is_adverb(word: str) -> bool:
-    is_listed = look_up(word).parts == ADVERB and word not in ALL_PREPOSITIONS
-    return is_listed or word in ("also", "not", "never")
-
-
-def can_be_noun(word: str) -> bool:
-    """Unknown words are taken for nouns, unless they look like something else."""
-    if word in ALL_PREPOSITIONS:
-        return False
-    parts = look_up(singular(word)).parts
-    if parts:
-        return NOUN in parts
-    return not (is_participle(word) or is_adjective(word) or known_base(word))
-
-
-def present_verb(word: str) -> str:
-    """The base of a word that can be a verb in the third person, or ""."""
-    base = known_base(word.rpartition("-")[2])
-    if base and word.endswith(conjugate(base, "present")):
-        return base
-    if not look_up(singular(word)).parts and word.endswith(("ates", "izes", "ifies", "yzes", "yses")):
-        return base_form(word)
-    return ""
-
-
-def _is_mostly_verb(base: str) -> bool:
-    return look_up(base).parts[:1] in (VERB, "")
-
-
 def _starts_with_present(words: Words) -> bool:
     """Whether a first word in "s" is a verb ("feeds", "works for") and not a plural ("awards", "goals per game")."""
     first, *rest = words
     base = present_verb(first)
     if not base:
         return False
-    if not can_be_noun(first):
+    if not can_be_noun(first) or not can_be_verb(base):  # the second is unknown, but looks like a verb
         return True
     if first in _PLURAL_MODIFIERS and rest not in (["in"], ["to"], ["from"]):
         return False
     if not rest:
-        return _is_mostly_verb(base)
-    if rest[0] in ("of", "per", "and", "or") or head(words) == 0 and rest[0] not in ALL_PREPOSITIONS:
+        return is_mostly_verb(base)
+    if rest[0] in ("of", "per", "and", "or", "cast") or (head(words) == 0 and rest[0] not in ALL_PREPOSITIONS):
         return False
+    if not is_mostly_verb(base) and rest[0] not in ALL_PREPOSITIONS and rest[-1] not in ALL_PREPOSITIONS:
+        names_attribute = any(word in _ATTRIBUTES | _AMOUNTS | _TIME_NOUNS for word in rest)
+        return not (names_attribute or look_up(base).is_rare_verb or is_plural(rest[0]))
     if rest[0] in ALL_PREPOSITIONS and len(rest) > 1:
-        return _is_mostly_verb(base) or rest[0] == "to"
+        is_usual = f"{base} {rest[0]}" in _PLAIN_VERBS
+        return is_usual or is_mostly_verb(base) or (rest[0] in ("to", "with", "into") and not is_plural(rest[-1]))
     return rest != ["by"]  # a compound noun seldom begins with a plural
 
 
 def _starts_with_base(words: Words) -> bool:
     """Whether a label is a verb with no ending: "contain", "depend on"."""
+    if " ".join(words) in _PLAIN_VERBS:
+        return True
     parts = look_up(words[0]).parts
-    if is_participle(words[0]) or not parts.startswith(VERB):
+    if is_participle(words[0]) or can_be_adjective(words[0]) or not parts.startswith(VERB):
         return False
     if len(words) == 2 and words[1] in ALL_PREPOSITIONS - {"of", "by"}:
         return True
@@ -119,7 +101,7 @@ def _starts_with_base(words: Words) -> bool:
 
 def _is_active(words: Words) -> bool:
     """Whether a past form before a preposition is active ("died in") and not passive ("born in")."""
-    if not is_past(words[0]) or words[1] == "by":
+    if not is_past(words[0]) or words[-1] == "by" or words[1] == "by":
         return False
     if words[0] in _ACTIVE or not is_participle(words[0]):
         return True
@@ -132,7 +114,7 @@ def _after_copula(words: Words) -> Label:
         words = words[1:]
     if any(word in ALL_PREPOSITIONS for word in words) or is_participle(words[0]):
         return Label("state", words)
-    if not has_article and (is_adjective(words[-1]) or words[0].endswith("ing")):
+    if not has_article and (can_be_adjective(words[-1]) or words[0].endswith("ing")):
         return Label("state", words)
     return Label("noun", words)
 
@@ -147,7 +129,7 @@ def _after_have(words: Words) -> Label:
 
 
 def _single_word(word: str) -> Label:
-    if word in ("starring", "featuring") or word in ALL_PREPOSITIONS:
+    if word in _GERUNDS or word in ALL_PREPOSITIONS:
         return Label("state", (word,))
     if word in _TIME_VERBS:
         return Label("noun", ("birth" if word == "born" else word, "date"))
@@ -164,7 +146,7 @@ def analyze_words(words: Words) -> Label:
         return _after_copula(rest)
     if rest and first in ("has", "have"):
         return _after_have(words)
-    if rest and first in MODALS and VERB in look_up(rest[0]).parts or first in ("does", "did") and rest:
+    if rest and (first in ("does", "did") or (first in MODALS and (rest[0] == "not" or can_be_verb(rest[0])))):
         return Label("verb", words)
     if _starts_with_present(words):
         return Label("verb", words)
@@ -172,8 +154,9 @@ def analyze_words(words: Words) -> Label:
         return Label("verb", (conjugate(first, "present"), *rest))
     if not rest:
         return _single_word(first)
-    if is_adverb(first) and len(rest) > 1 and analyze_words(rest).form != "noun":
-        return Label(analyze_words(rest).form, words)  # "directly regulates"
+    if is_adverb(first) and (len(rest) > 1 or present_verb(rest[0])) and analyze_words(rest).form != "noun":
+        form, own = analyze_words(rest)
+        return Label(form, (first, *own))  # "directly regulates"
     if rest[0] in ALL_PREPOSITIONS or words[-1] in ALL_PREPOSITIONS:
         if _is_active(words) and (rest[0] in ALL_PREPOSITIONS or not is_participle(first)):
             return Label("verb", words)
@@ -181,9 +164,9 @@ def analyze_words(words: Words) -> Label:
             return Label("state", words)
         if first in _MEMBERSHIPS and rest[0] == "of" and words[-1] != "speech":
             return Label("state", words)
-        if is_adjective(first) and rest[0] not in ("of", "per") and first not in ("total", "average"):
+        if is_adjective(first) and rest[0] not in ("of", "per") and first not in _AMOUNTS | {"average", "minimum"}:
             return Label("state", words)
-    if first in ("in", "on", "at", "from", "for", "about", "within", "with", "by"):
+    if first in ALL_PREPOSITIONS - {"per", "of", "outside", "inside", "over", "after", "before"}:
         return Label("state", words)
     return Label("noun", words)
 
@@ -203,18 +186,21 @@ def is_time_label(label: str) -> bool:
     words = tuple(word for word in tokenize(label) if word not in COPULAS and word != "has")
     if not words:
         return False
-    if words[-1] in ("since", "until") or words[:3] == ("point", "in", "time"):
+    if words[-1] in ("since", "until") or words[-2:] == ("as", "of") or words[:3] == ("point", "in", "time"):
         return True
     if words[-1] in ("at", "on") and len(words) > 1:
-        # "born at" names a place, and "published on" may name a site.
-        return words[-2] in _TIME_VERBS - {"born", "died"} or words[-2:] in (("born", "on"), ("died", "on"))
+        # "created at" is a time stamp, but "born at" names a place.
+        is_stamp = words[-2] in _TIME_VERBS or words[-2] in ("approved", "canceled", "cancelled", "paid", "shipped")
+        return is_stamp and words[-2:] not in (("born", "at"), ("died", "at"))
     if words[-1] in _TIME_VERBS:
-        return len(words) == 1 or words[0] in ("date", "year", "time", "last", "first")
+        return len(words) == 1 or words[0] in ("date", "year", "time", "last", "first") or words[-2] == "date"
+    if words[-1] == "date" or (words[0] in ("date", "last") and is_participle(words[-1])):
+        return True
     if words[-1] in ALL_PREPOSITIONS:
         return False
     at = head(words)
     if words[at] == "time":
-        return words[at - 1] in (*_MOMENTS, "date") or words[at + 1 : at + 2] == ("of",)
+        return words[at - 1] in _MOMENTS | {"date"} or words[:2] == ("time", "of")
     return words[at] in _TIME_NOUNS or words[at] == "dates"
 
 

@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from cqg.english import spelling
-from cqg.english.table import NOUN, VERB, look_up
+from cqg.english.table import ADVERB, NOUN, VERB, look_up
 from cqg.english.verbs import is_participle, known_base
 from cqg.english.words import ALL_PREPOSITIONS, FUNCTION_WORDS, Words, word_set
 
@@ -49,7 +49,7 @@ def plural(word: str) -> str:
     entry = look_up(word)
     if entry.plural:
         return entry.plural
-    if entry.is_mass or singular(word) != word or word in _NO_PLURAL or word.endswith("ics"):
+    if entry.is_mass or singular(word) != word or word in _NO_PLURAL or word.endswith(("ics", "species", "series")):
         return word
     if not (word.isascii() and word.isalpha()):
         return word
@@ -80,6 +80,8 @@ def head(noun: Words) -> int:
     for index, following in enumerate(noun[1:]):
         if following in ALL_PREPOSITIONS or following == "(":
             return index
+        if look_up(following).parts == ADVERB and is_participle(noun[-1]) and index + 3 == len(noun):
+            return index  # "vehicle normally used"
         if is_participle(following) or following in _FOLLOW_THEIR_NOUN:
             is_last = index + 2 == len(noun)
             if following in ("set", "run", "hit", "shot") and not is_plural(noun[index]):
@@ -100,8 +102,8 @@ def inflect(noun: Words, many: bool) -> Words:
 
 @lru_cache(1 << 16)
 def article(word: str) -> str:
-    """ "a" or "an", by the word's first sound."""
-    if re.match(r"[FHLMNRSX][A-Z]{1,3}\b|8|1[18]\b|[fhlmnrsxFHLMNRSX]-", word):
+    """The indefinite article that suits the word's first sound."""
+    if re.match(r"[FHLMNRSX][A-Z]{1,3}\b|8|1[18](th)?\b|[fhlmnrsxFHLMNRSX]-", word):
         return "an"  # spelled out, or a number
     if re.match(r"(?i)un(in|im|id[e])|hono|hour|heir|honest", word):
         return "an"

@@ -44,7 +44,11 @@ def possible_bases(word: str) -> list[str]:
 
 def remove_s(word: str) -> str:
     """The best guess for a word that the table lacks."""
-    if len(word) < 4 or not word.endswith("s") or word.endswith(("ss", "us", "is", "ics", "ias", "'s")):
+    if (
+        len(word) < 4
+        or not word.endswith("s")
+        or word.endswith(("ss", "us", "is", "ics", "ias", "'s", "species", "series"))
+    ):
         return word
     if word.endswith("ies") and len(word) > 4:
         return word[:-3] + "y"

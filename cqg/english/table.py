@@ -21,6 +21,7 @@ class Entry(NamedTuple):
     is_person: bool = False  # a noun that only people can be
     is_transitive: bool = False  # a verb that usually takes an object
     is_intransitive: bool = False  # a verb that hardly ever does
+    is_rare_verb: bool = False  # a noun that is seldom used as a verb: "club"
     doubles: bool = False  # a verb that doubles its last letter: "stopped"
     plural: str = ""
     singular: str = ""  # of an irregular plural
@@ -34,7 +35,14 @@ class Entry(NamedTuple):
     scale: str = ""  # of a measure, with commas between: "deep,deeper,deepest,shallower,shallowest"
 
 
-FLAGS = {"M": "is_mass", "P": "is_person", "T": "is_transitive", "I": "is_intransitive", "D": "doubles"}
+FLAGS = {
+    "M": "is_mass",
+    "P": "is_person",
+    "T": "is_transitive",
+    "I": "is_intransitive",
+    "R": "is_rare_verb",
+    "D": "doubles",
+}
 KEYS = {
     "p": "plural",
     "s": "singular",

@@ -4,7 +4,7 @@ from functools import lru_cache
 from typing import Literal
 
 from cqg.english import spelling
-from cqg.english.table import VERB, look_up
+from cqg.english.table import NOUN, VERB, look_up
 
 VerbForm = Literal["present", "past", "participle", "gerund"]  # writes, wrote, written, writing
 FORMS: tuple[VerbForm, ...] = ("present", "past", "participle", "gerund")
@@ -35,6 +35,8 @@ def known_base(word: str) -> str:
     """The verb in the table of which the word is an inflected form, or ""."""
     if look_up(word).base:
         return look_up(word).base
+    if VERB in look_up(word).parts and word.endswith("ed"):
+        return ""  # "feed" is not from "fee"
     for base in spelling.possible_bases(word):
         if VERB in look_up(base).parts and any(conjugate(base, form) == word for form in FORMS):
             return base
@@ -67,10 +69,10 @@ def is_participle(word: str) -> bool:
     if word.endswith("ed") and len(word) > 3:
         if known_base(word):
             return True
-        return not word.endswith("eed") and not parts.startswith(("n", "v"))
+        return not word.endswith("eed") and VERB not in parts and NOUN not in parts
     base = look_up(word).base
     # "thought", "ground" and "bit" are mostly nouns.
-    return bool(base) and conjugate(base, "participle") == word and (word == "shot" or not parts.startswith("n"))
+    return bool(base) and conjugate(base, "participle") == word and (word == "shot" or not parts.startswith(NOUN))
 
 
 def is_past(word: str) -> bool:
@@ -78,7 +80,7 @@ def is_past(word: str) -> bool:
     if word.endswith("ed"):
         return is_participle(word)
     base = look_up(word).base
-    return bool(base) and conjugate(base, "past") == word and not look_up(word).parts.startswith("n")
+    return bool(base) and conjugate(base, "past") == word and not look_up(word).parts.startswith(NOUN)
 
 
 def is_transitive(base: str) -> bool:
