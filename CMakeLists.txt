@@ -6,7 +6,7 @@ option(CQG_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer"
 set(PYBIND11_FINDPYTHON ON)
 find_package(pybind11 CONFIG REQUIRED)
 
-pybind11_add_module(_core MODULE NO_EXTRAS csrc/bindings.cpp csrc/mask.cpp csrc/tree.cpp csrc/pack.cpp csrc/search.cpp)
+pybind11_add_module(_core MODULE NO_EXTRAS csrc/bindings.cpp csrc/lexer.cpp csrc/parser.cpp csrc/tree.cpp csrc/pack.cpp csrc/search.cpp)
 target_compile_features(_core PRIVATE cxx_std_17)
 if(NOT MSVC)
   target_compile_options(_core PRIVATE -Wall -Wextra)

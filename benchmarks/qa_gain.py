@@ -20,8 +20,8 @@ from cqg.runtime import Generator
 from cqg.train.config import read_settings
 from cqg.train.loop import train
 from cqg.wording.literal import literal_wording
-from cqg.wording.phrasebook import Phrasebook
-from cqg.wording.placeholders import to_template
+from cqg.grammar.phrasebook import Phrasebook
+from cqg.grammar.placeholders import to_template
 
 SEEDS = (1, 2, 3)
 SHARES = {"1%": "configs/qa/1-percent.toml", "10%": "configs/qa/10-percent.toml"}

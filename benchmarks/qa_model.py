@@ -14,9 +14,9 @@ from scipy import sparse
 from torch import Tensor, nn
 
 from cqg.graph import Shape, ShapeReader
-from cqg.wording.english import stem, tokenize
-from cqg.wording.lexicon import entry_key, label_words
-from cqg.wording.template import Tokens
+from cqg.english import stem, tokenize
+from cqg.check.lexicon import entry_key, label_words
+from cqg.grammar.template import Tokens
 
 Example = tuple[Tokens, Shape]
 BUCKETS, SIZE = 1 << 16, 48

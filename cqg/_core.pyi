@@ -1,10 +1,12 @@
 """The C++ core. The headers in csrc/ describe each field."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
+
+Row = TypeVar("Row")
 
 class QueryError(ValueError):
     """What is wrong with one query."""
@@ -12,14 +14,17 @@ class QueryError(ValueError):
 def mask(query: str, /) -> tuple[str, list[Any]]:
     """A key for the query's structure, and its terms: a literal's text, or the tuple of an IRI's spellings.
 
-    An IRI that shapes the graph is None: its spellings are in the key.
+    A predicate is None, since the key holds it.
     """
+
+def parse(query: str, records: tuple[type, ...], /) -> tuple[Any, list[Any]]:
+    """The syntax tree, made of `records`, and all the terms. It parses without the GIL."""
 
 class Graph:
     def __init__(self, edges: Sequence[tuple[int, int, bool]], same_as: Sequence[int], /) -> None: ...
     def linearize(
-        self, edge_labels: list[str], node_labels: list[str], values: list[str], /
-    ) -> tuple[tuple[tuple[int, str, bool, str, int, int], ...], list[int]]:
+        self, edge_labels: list[str], node_labels: list[str], values: list[str], row: type[Row], /
+    ) -> tuple[tuple[Row, ...], list[int]]:
         """The canonical tree's rows, and a node for each slot."""
 
 class Word:

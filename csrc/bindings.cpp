@@ -3,8 +3,8 @@
 #include <pybind11/pybind11.h>
 #include <pybind11/stl.h>
 
-#include "mask.h"
 #include "pack.h"
+#include "parser.h"
 #include "search.h"
 #include "tree.h"
 
@@ -42,32 +42,81 @@ py::array_t<int64_t> to_array(const vector<int64_t>& values, vector<size_t> shap
   return py::array_t<int64_t>(std::move(shape), values.data());
 }
 
-py::tuple mask_query(const py::str& query) {
-  const MaskedQuery masked = mask(view(query));
-  py::list terms(masked.terms.size());
-  for (size_t i = 0; i < masked.terms.size(); ++i) {
-    const Term& term = masked.terms[i];
-    if (!term.is_iri || term.structural) {
-      terms[i] = term.is_iri ? py::object(py::none()) : py::str(term.text);
-      continue;
-    }
-    py::tuple spellings(term.prefixed.size() + 2);
-    spellings[0] = py::str(term.text);
-    for (size_t p = 0; p < term.prefixed.size(); ++p) spellings[p + 1] = py::str(term.prefixed[p]);
-    spellings[term.prefixed.size() + 1] = py::str(std::string_view(term.text).substr(term.local_start));
-    terms[i] = std::move(spellings);
-  }
-  return py::make_tuple(py::str(masked.key), std::move(terms));
+// An instance of a NamedTuple class, without the cost of its constructor. The caller sets every item.
+py::tuple new_record(py::handle type, size_t size) {
+  auto* own = reinterpret_cast<PyTypeObject*>(type.ptr());
+  if (!PyType_Check(type.ptr()) || !PyType_IsSubtype(own, &PyTuple_Type)) throw py::type_error("a record's type must be a tuple's");
+  PyObject* record = own->tp_alloc(own, size);
+  if (!record) throw py::error_already_set();
+#if PY_VERSION_HEX >= 0x030E0000
+  reinterpret_cast<PyTupleObject*>(record)->ob_hash = -1;  // from 3.14 a tuple keeps its hash
+#endif
+  return py::reinterpret_steal<py::tuple>(record);
 }
 
-py::tuple linearize(const Graph& graph, const py::list& edges, const py::list& nodes, const py::list& values) {
+void set_item(const py::tuple& fresh, size_t at, py::object item) { PyTuple_SET_ITEM(fresh.ptr(), at, item.release().ptr()); }
+
+// A literal's text, or an IRI's spellings.
+py::object term_value(const LexedQuery& query, const Term& term) {
+  if (!term.is_iri) return py::str(term.text);
+  const vector<std::string> spellings = query.spellings(term.text);
+  py::tuple own(spellings.size());
+  for (size_t at = 0; at < spellings.size(); ++at) set_item(own, at, py::str(spellings[at]));
+  return own;
+}
+
+py::tuple mask_query(const py::str& text) {
+  const LexedQuery query = lex(view(text));
+  py::list terms(query.terms.size());
+  for (size_t at = 0; at < query.terms.size(); ++at)
+    terms[at] = query.terms[at].structural ? py::none() : term_value(query, query.terms[at]);
+  return py::make_tuple(py::str(query.key()), std::move(terms));
+}
+
+py::tuple parse_query(const py::str& text, const py::tuple& records) {
+  if (records.size() != Syntax::kList) throw py::value_error("each kind of record needs its type");
+  const std::string_view source = view(text);
+  LexedQuery query;
+  vector<Syntax> tree;
+  {
+    py::gil_scoped_release release;
+    query = lex(source);
+    tree = parse(query);
+  }
+  py::list terms;
+  for (const Term& term : query.terms) terms.append(term_value(query, term));
+  vector<py::object> made;
+  made.reserve(tree.size());
+  for (const Syntax& part : tree) {
+    if (part.kind <= Syntax::kList) {
+      py::tuple whole = part.kind == Syntax::kList ? py::tuple(part.parts.size()) : new_record(records[part.kind], part.parts.size());
+      for (size_t at = 0; at < part.parts.size(); ++at) set_item(whole, at, made[part.parts[at]]);
+      made.push_back(std::move(whole));
+    } else if (part.kind == Syntax::kTermText) {
+      const py::object term = terms[part.number];
+      made.push_back(query.terms[part.number].is_iri ? py::object(term.cast<py::tuple>()[0]) : term);
+    } else if (part.kind == Syntax::kText) {
+      made.push_back(py::str(part.text));
+    } else if (part.kind == Syntax::kInteger) {
+      made.push_back(py::int_(part.number));
+    } else {
+      made.push_back(part.kind == Syntax::kFlag ? py::object(py::bool_(part.number)) : py::none());
+    }
+  }
+  return py::make_tuple(made.back(), std::move(terms));
+}
+
+py::tuple linearize(const Graph& graph, const py::list& edges, const py::list& nodes, const py::list& values, py::handle row_type) {
   const vector<Row> rows = graph.linearize({views(edges), views(nodes), views(values)});
   py::tuple shape(rows.size());
   py::list slot_nodes;
   for (size_t r = 0; r < rows.size(); ++r) {
     const Row& row = rows[r];
-    const py::object edge = r ? py::object(edges[row.edge]) : py::str("root");
-    shape[r] = py::make_tuple(row.parent, edge, row.inverted, nodes[row.node], row.slot, row.same_as);
+    const py::object fields[] = {py::int_(row.parent), r ? py::object(edges[row.edge]) : py::str("root"), py::bool_(row.inverted),
+                                 nodes[row.node], py::int_(row.slot), py::int_(row.same_as)};
+    py::tuple record = new_record(row_type, std::size(fields));
+    for (size_t at = 0; at < std::size(fields); ++at) set_item(record, at, fields[at]);
+    set_item(shape, r, std::move(record));
     if (row.slot == static_cast<int>(slot_nodes.size())) slot_nodes.append(row.node);
   }
   return py::make_tuple(std::move(shape), std::move(slot_nodes));
@@ -147,6 +196,7 @@ PYBIND11_MODULE(_core, module) {
   using namespace py::literals;
   py::register_exception<QueryError>(module, "QueryError", PyExc_ValueError);
   module.def("mask", &mask_query);
+  module.def("parse", &parse_query);
 
   py::class_<Graph>(module, "Graph")
       .def(py::init([](const vector<std::tuple<int, int, bool>>& links, vector<int> same_as) {

@@ -14,10 +14,10 @@ from cqg.graph import Schema, ShapeReader, Slot
 from cqg.runtime import Generator
 from cqg.runtime.bundle import Bundle
 from cqg.wording.literal import Grammar, literal_wording
-from cqg.wording.operators import NUMBER, TIME, operator_words
-from cqg.wording.phrasebook import Phrasebook
-from cqg.wording.style import Styled
-from cqg.wording.template import Template
+from cqg.grammar.operators import NUMBER, TIME, operator_words
+from cqg.grammar.phrasebook import Phrasebook
+from cqg.grammar.style import Styled
+from cqg.grammar.template import Template
 
 JOB = {"domain": "Job"}
 SCHEMA = Schema(

@@ -8,13 +8,13 @@ from queries import PREFIX, random_query, select
 from cqg.graph import Schema, ShapeReader
 from cqg.graph.values import describe_value
 from cqg.wording import check
-from cqg.wording.english import tokenize
-from cqg.wording.lexicon import Lexicon, label_words
+from cqg.english import tokenize
+from cqg.check.lexicon import Lexicon, label_words
 from cqg.wording.literal import literal_wording
-from cqg.wording.phrasebook import Phrasebook
-from cqg.wording.placeholders import to_template
+from cqg.grammar.phrasebook import Phrasebook
+from cqg.grammar.placeholders import to_template
 from cqg.wording.slips import has_slip
-from cqg.wording.template import Template
+from cqg.grammar.template import Template
 
 READER, PHRASEBOOK = ShapeReader(Schema()), Phrasebook(Schema())
 

@@ -6,13 +6,14 @@ from functools import cache
 
 import numpy as np
 
+from cqg.check.familiarity import contexts
+from cqg.check.lexicon import GENERAL, SUPERLATIVES, Lexicon, implicit_key, says_nothing
 from cqg.data.pairs import Pair
+from cqg.english import is_participle, singular
+from cqg.grammar.operators import RESERVED
+from cqg.grammar.signatures import entry_key
 from cqg.graph import Relation, Schema, ShapeReader
 from cqg.graph.shape import type_words
-from cqg.wording.english import PARTICIPLES, singular
-from cqg.wording.familiarity import contexts
-from cqg.wording.lexicon import GENERAL, SUPERLATIVES, Lexicon, entry_key, implicit_key, says_nothing
-from cqg.wording.operators import RESERVED
 
 MIN_PAIRS = 8  # a relation seen less often is said by its label
 MIN_FAMILIAR = 2
@@ -33,9 +34,8 @@ def learn_lexicon(pairs: list[Pair], reader: ShapeReader, words: list[str]) -> L
     typed: list[Sentence] = []
     pooled: list[Sentence] = []
     for pair in pairs:
-        rows = reader.relations(pair.shape)
-        ranked = {row[0] for row in pair.shape if row[1] in SUPERLATIVES}
-        linked = [(rows[at], rows[row[0]], at in ranked) for at, row in enumerate(pair.shape) if entry_key(rows[at])]
+        nodes = [node for node in reader.tree(pair.shape) if entry_key(node.relation)]
+        linked = [(node.relation, node.parent.relation, bool(node.having(*SUPERLATIVES))) for node in nodes]
         relations = [relation for relation, _, _ in linked]
         relation_of |= {entry_key(relation): relation for relation in relations}
         said = sorted(word for word in usable.intersection(pair.tokens) if isinstance(word, str))
@@ -79,7 +79,7 @@ def with_familiar(lexicon: Lexicon, faithful: list[Pair], loose: list[Pair], rea
     uses: dict[str, float] = defaultdict(float)
     for pairs, weight in ((faithful, 1.0), (loose, 1 / 3)):
         for pair in pairs:
-            for context in set(contexts(pair.shape, reader.relations(pair.shape))) - {""}:
+            for context in set(contexts(reader.tree(pair.shape))):
                 uses[context] += weight
     # Without types, a predicate has only its examples to show its direction.
     familiar = [
@@ -105,7 +105,7 @@ def _modifiers(schema: Schema) -> set[str]:
 
 
 def _is_verb(word: str) -> bool:
-    return word.endswith(("ed", "ing")) or word in PARTICIPLES
+    return word.endswith("ing") or is_participle(word)
 
 
 def _is_sure(
@@ -119,8 +119,9 @@ def _is_sure(
     met, own_uses = counts[_pool(relation), word], counts[_pool(relation), ""]
     types = [type_ for type_ in (relation.parent_type, relation.node_type) if type_]
     goes_with_type = any(beside[t, word] - met >= max(10, 0.08 * (uses[t] - own_uses)) for t in types)
-    is_past = word.endswith("ed") or word in PARTICIPLES
-    return met >= SURE_SHARE * own_uses and (not goes_with_type or is_past or met >= 0.25 * counts["", word])
+    return met >= SURE_SHARE * own_uses and (
+        not goes_with_type or is_participle(word) or met >= 0.25 * counts["", word]
+    )
 
 
 def _pool(relation: Relation) -> str:

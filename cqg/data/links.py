@@ -4,8 +4,9 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 from typing import NamedTuple, TypeAlias
 
+from cqg.grammar.notation import ADJUNCT, NOUN, Pattern
+from cqg.grammar.phrasebook import ANY_MEDIATOR, Phrasebook
 from cqg.graph import Schema
-from cqg.wording.phrasebook import ADJUNCT, ANY_MEDIATOR, NOUN, Pattern, Phrasebook
 
 SHORT_LINK_WEIGHT = 4
 
@@ -35,10 +36,11 @@ def phrased_links(schema: Schema, is_measured: Callable[[str], bool]) -> dict[st
     """By the type that they start from. `is_measured` chooses among the many predicates that share a mediator."""
     phrasebook = Phrasebook(schema)
     roles: dict[str, dict[str, str]] = defaultdict(dict)
-    for key, facts in schema.predicates.items():
+    typed = {key: facts for key, facts in schema.predicates.items() if facts.get("domain")}
+    for key, facts in typed.items():
         roles[facts.get("domain", "")][key.rpartition(".")[2].lower()] = key
     found: list[Link] = []
-    for key, facts in schema.predicates.items():
+    for key, facts in typed.items():
         type_, is_phrased = facts.get("range", ""), key in schema.phrases
         if not schema.is_mediator(type_):
             found += [(step_along(schema, key, inverted),) for inverted in (False, True) if is_phrased]
@@ -59,9 +61,11 @@ def _through_mediator(phrasebook: Phrasebook, keys: dict[str, str], entries: tup
     def steps(pattern: Pattern) -> list[Step]:
         takes = {pattern.only: ""} | {role: spot.takes for role, spot in pattern.spots.items()}
         own = [(keys.get(role.removesuffix("2"), ""), role, what) for role, what in sorted(takes.items()) if role]
+        if not all(key for key, _, _ in own):
+            return []
         return [
-            step_along(phrasebook.schema, key, role == "s")._replace(worded=what[1:] * what.startswith("="))
-            for key, role, what in own * all(key for key, _, _ in own)
+            step_along(phrasebook.schema, key, role == "s")._replace(worded=what[1:] if what.startswith("=") else "")
+            for key, role, what in own
         ]
 
     patterns = [pattern for entry in (*entries, ANY_MEDIATOR) for pattern in phrasebook.patterns(entry)]

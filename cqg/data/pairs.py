@@ -6,11 +6,9 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from cqg.data.datasets import Example
-from cqg.graph import QueryError, Shape, ShapeReader
-from cqg.graph.names import FREEBASE
-from cqg.graph.shape import SEPARATOR
-from cqg.wording.placeholders import to_template
-from cqg.wording.template import Tokens
+from cqg.grammar.placeholders import to_template
+from cqg.grammar.template import Tokens
+from cqg.graph import QueryError, Shape, ShapeReader, freebase
 
 WORDING_SEEDS = 8  # an entity is worded if this many seeds have it, and most of their questions do not name it
 
@@ -41,11 +39,12 @@ def learn_wording_entities(examples: Iterable[Example], reader: ShapeReader) -> 
             shape, slots = reader.read(example.sparql, example.names)
         except QueryError:
             continue
-        for _, edge, inverted, node, slot, _ in shape:
-            if node == "entity" and not inverted and SEPARATOR in edge:
-                key = edge.split(SEPARATOR)[1], slots[slot].value.removeprefix(FREEBASE)
+        for node in reader.tree(shape):
+            if node.relation.kind == "entity" and node.relation.label and not node.relation.inverted:
+                name, iri = slots[node.slot]
+                key = node.relation.predicate, iri.removeprefix(freebase.NAMESPACE)
                 seeds[key].add(example.seed)
-                unnamed[key].append(slots[slot].text.lower() not in example.question.lower())
+                unnamed[key].append(name.lower() not in example.question.lower())
     wording: dict[str, list[str]] = defaultdict(list)
     for (predicate, entity), misses in sorted(unnamed.items()):
         own = seeds[predicate, entity]

@@ -15,11 +15,10 @@ from cqg.data.corpus import Corpus, DataConfig
 from cqg.data.datasets import Example, read_entity_names, read_examples
 from cqg.data.pairs import Pair, fraction_of, group_by_shape, make_pairs
 from cqg.data.vocabulary import build_vocabulary, common_words
-from cqg.graph import Schema, Shape, ShapeReader
-from cqg.graph.names import FREEBASE
+from cqg.grammar.template import QUOTE
+from cqg.graph import Schema, Shape, ShapeReader, freebase
 from cqg.runtime.assets import Assets
 from cqg.runtime.sub_questions import SubQuestionIndex
-from cqg.wording.template import QUOTE
 
 SHARES = (0.7, 0.15, 0.15)
 QUESTIONS_PER_SHAPE = 6  # in training; the test counts each shape once, however many questions it has
@@ -28,7 +27,7 @@ TRIPLE = re.compile(r"^\s*((?:\?|ns:)\S+ ns:\S+ .*?)\s*\.?\s*$", re.M)
 
 def triples_only(sparql: str) -> str:
     """fyzz rejects every filter of these datasets, so the paper's graphs hold the triples alone."""
-    return f"PREFIX ns: <{FREEBASE}> SELECT ?x WHERE {{ {' . '.join(TRIPLE.findall(sparql))} . }}"
+    return f"PREFIX ns: <{freebase.NAMESPACE}> SELECT ?x WHERE {{ {' . '.join(TRIPLE.findall(sparql))} . }}"
 
 
 def _parsable(examples: Iterator[Example]) -> Iterator[Example]:
@@ -82,9 +81,9 @@ def _capped(groups: list[list[Pair]]) -> list[Pair]:
 @lru_cache(2)
 def _scenario(data: Path, schema_path: str, simple_source: str, min_count: int) -> Corpus:
     complex_pairs, schema = paper_pairs(data, schema_path, "cwq", "cwq-dev")
-    sub_shape = {pair.example.seed: pair.shape for pair in paper_pairs(data, schema_path, "webqsp")[0]}
+    sub_shape = {pair.example.seed: pair.shape for pair in paper_pairs(data, schema_path, "webqsp-all")[0]}
     parts = split_by_sub_question(group_by_shape([p for p in complex_pairs if p.example.seed in sub_shape]), sub_shape)
-    simple = paper_pairs(data, schema_path, simple_source)[0]
+    simple = paper_pairs(data, schema_path, "webqsp-all" if simple_source == "webqsp" else simple_source)[0]
     if simple_source != "webqsp":  # the paper's footnote 5
         index = SubQuestionIndex((pair.shape, pair) for pair in simple)
         parts = [[group for group in part if index.groups(group[0].shape)] for part in parts]
@@ -93,7 +92,7 @@ def _scenario(data: Path, schema_path: str, simple_source: str, min_count: int) 
         }
         simple = [pair for questions in matched.values() for pair in questions]
     train, known = _capped(parts[0]), _capped(parts[0]) + _capped(group_by_shape(simple))
-    vocabulary = build_vocabulary(known, ShapeReader(schema), common_words(known, min_count), True, len(known))
+    vocabulary = build_vocabulary(known, ShapeReader(schema), common_words(known, min_count), True)
     dev, test = ([pair for group in part for pair in group] for part in parts[1:])
     return Corpus(train, dev, Assets(vocabulary, schema, None, "nothing", True), simple, test)
 

@@ -3,25 +3,30 @@
 from collections import Counter, defaultdict
 from functools import cache
 
+from cqg import english
+from cqg.check.familiarity import contexts
+from cqg.check.lexicon import GENERAL, Lexicon, content_words, phrased_key
+from cqg.grammar.notation import LABEL, NOUN, Pattern
+from cqg.grammar.operators import RESERVED
+from cqg.grammar.outline import Outline
+from cqg.grammar.signatures import entry_key
+from cqg.grammar.template import Tokens
 from cqg.graph import Relation
-from cqg.runtime.features import JOINT, SPECIAL_WORDS
-from cqg.wording import english
-from cqg.wording.familiarity import contexts
-from cqg.wording.lexicon import GENERAL, Lexicon, content_words, entry_key, label_words, phrased_key
-from cqg.wording.literal import Grammar
-from cqg.wording.operators import RESERVED
-from cqg.wording.phrasebook import LABEL, NOUN, Pattern
-from cqg.wording.template import Tokens
+from cqg.outline.phrasebook import label_words
 
 MIN_FAMILIAR = 4  # wordings of a relation in one place
-FRAME_WORDS = english.word_set("among names thing things people person place location date dates or")
+FRAME_WORDS = english.word_set("among names someone thing things people person place location date dates or")
 Table = tuple[frozenset[str], frozenset[str]]  # all the words of some patterns, and those that tell their relation
 
 
 @cache
 def _forms(word: str) -> frozenset[str]:
     parts = word.split("/")
-    return frozenset(f for part in parts for f in (part, english.singular(part), english.third_person(part)))
+    return frozenset(
+        f
+        for part in parts
+        for f in (part, english.singular(part), english.plural(part), english.conjugate(part, "present"))
+    )
 
 
 @cache
@@ -44,23 +49,23 @@ class PhrasedLexicon:
             nouns: set[str] = set()
             others: set[str] = set()
             for pattern in patterns:
-                own = _words_of((*pattern.words, *pattern.adverb, *label * (LABEL in pattern.words)))
+                own = _words_of((*pattern.words, *pattern.adverb, *(label if LABEL in pattern.words else ())))
                 (nouns if pattern.mark == NOUN else others).update(own)
             self._tables[key] = patterns, (frozenset(nouns | others), frozenset(content_words(others - GENERAL)))
         return self._tables[key][1]
 
-    def add(self, grammar: Grammar, tokens: Tokens) -> None:
-        shape, relations = grammar.shape, grammar.relations
+    def add(self, outline: Outline, tokens: Tokens) -> None:
         used = {token for token in tokens if isinstance(token, str)} - GENERAL
         left = set(used)
-        for row, relation in enumerate(relations):
-            tie = grammar.ties.get(row) or grammar.roles.get(row, (None,))[0]
-            nouns = grammar.phrasebook.of_class(relation.words)
+        for node in outline.tree:
+            relation = node.relation
+            fact = outline.facts.get(node) or outline.roles.get(node, (None,))[0]
+            nouns = outline.phrasebook.of_class(relation.words)
             label_forms = _words_of(tuple(label_words(relation)))
-            if relation.labels and relation.kind != "class" and tie:
-                words, telling = self._table(tie.patterns, tie.label)
+            if relation.label and relation.kind != "class" and fact:
+                words, telling = self._table(fact.patterns, fact.label)
                 said = used & (words | label_forms)
-                self._note(relation, said, used & telling, bool(grammar.children[row]))
+                self._note(relation, said, used & telling, bool(node.children))
                 left -= said
             elif relation.kind == "class" and nouns:
                 said = used & self._table(nouns, ())[0]
@@ -70,14 +75,12 @@ class PhrasedLexicon:
                 left -= label_forms
             for type_ in (relation.parent_type, relation.node_type):
                 type_forms = _words_of(tuple(english.tokenize(type_.rpartition(".")[2].replace("_", " "))))
-                if said := used & (self._table(grammar.phrasebook.patterns(type_), ())[0] | type_forms):
+                if said := used & (self._table(outline.phrasebook.patterns(type_), ())[0] | type_forms):
                     self.related[type_] |= said
                     left -= said
         # What remains belongs to no relation, as "among" does.
         self.related[""] |= (left - RESERVED) & FRAME_WORDS
-        for row in grammar.repeated:
-            self.related[entry_key(relations[row])] |= used & {"same", "person"}
-        self.contexts.update(set(contexts(shape, relations)))
+        self.contexts.update(set(contexts(outline.tree)))
 
     def _note(self, relation: Relation, said: set[str], telling: set[str], has_children: bool) -> None:
         self.known.add(entry_key(relation))
@@ -87,14 +90,9 @@ class PhrasedLexicon:
             self.implicit.add(phrased_key(relation, has_children))
 
     def lexicon(self, words: list[str]) -> Lexicon:
-        familiar = [
-            context
-            for context, count in self.contexts.items()
-            if count >= MIN_FAMILIAR and not context.startswith(("urn:", "^urn:"))
-        ]
         return Lexicon(
-            [word for word in words[len(SPECIAL_WORDS) :] if JOINT not in word],
+            words,
             related={key: sorted(own) for key, own in sorted(self.related.items())},
-            familiar=sorted(set(familiar) - {""}),
+            familiar=sorted(context for context, count in self.contexts.items() if count >= MIN_FAMILIAR),
             phrased={key: [] if key in self.implicit else sorted(own) for key, own in sorted(self.cues.items())},
         )

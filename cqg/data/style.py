@@ -4,12 +4,13 @@ import math
 import random
 import re
 from collections import defaultdict
+from contextlib import suppress
 from typing import NamedTuple
 
-from cqg.graph import Shape, ShapeReader, Slot
-from cqg.wording.phrasebook import Phrasebook
-from cqg.wording.style import Point, Styled, Weights
-from cqg.wording.template import Template, Tokens
+from cqg.grammar.phrasebook import Phrasebook
+from cqg.grammar.style import Point, Styled, Weights
+from cqg.grammar.template import Template, Tokens
+from cqg.graph import QueryError, Shape, ShapeReader, Slot
 
 NGRAM_GAINS = (0.38, 0.64, 0.92, 1.3)  # what a matching n-gram is worth against a word of length: BLEU, made linear
 WORD_COST = 0.39  # at which the questions come out as long as people's
@@ -31,7 +32,8 @@ def learn_style(questions: dict[Shape, list[Reference]], reader: ShapeReader, ro
     for _ in range(rounds):
         for shape in rng.sample(list(questions), len(questions)):
             references = rng.sample(questions[shape], min(len(questions[shape]), MAX_REFERENCES))
-            learner.learn(Styled(shape, reader.relations(shape), phrasebook, learner.weights, rng), references)
+            with suppress(QueryError):
+                learner.learn(Styled(reader.tree(shape), phrasebook, learner.weights, rng), references)
     return {
         context: {option: round(weight, 2) for option, weight in table.items() if abs(weight) >= MIN_WEIGHT}
         for context, table in learner.weights.items()

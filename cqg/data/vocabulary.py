@@ -1,11 +1,16 @@
 """Builds the vocabulary from training pairs."""
 
 import re
-from collections import Counter, defaultdict
+from collections import Counter
+from collections.abc import Callable
 from itertools import groupby, pairwise
 
+from cqg.check.lexicon import GENERAL
 from cqg.data.pairs import Pair
-from cqg.graph import ShapeReader
+from cqg.english import word_set
+from cqg.grammar.operators import NUMBER, TIME
+from cqg.grammar.phrasebook import label_words
+from cqg.graph import Relation, ShapeReader
 from cqg.runtime.features import (
     ABSENT,
     GLUE,
@@ -17,10 +22,6 @@ from cqg.runtime.features import (
     names_of,
     symbols_of,
 )
-from cqg.wording.english import word_set
-from cqg.wording.lexicon import GENERAL, entry_key, label_words
-from cqg.wording.operators import NUMBER, TIME
-from cqg.wording.phrasebook import cased_words
 
 NUMERALS = word_set("two three four five six seven eight nine ten eleven twelve hundred thousand million billion")
 MIN_SYMBOL_COUNT = 4
@@ -51,57 +52,46 @@ def common_words(pairs: list[Pair], min_count: int) -> list[str]:
 
 
 def build_vocabulary(
-    pairs: list[Pair], reader: ShapeReader, writable: list[str], use_inverse: bool, real: int
+    pairs: list[Pair],
+    reader: ShapeReader,
+    writable: list[str],
+    use_inverse: bool,
+    is_known: Callable[[Relation], bool] = lambda relation: True,
 ) -> Vocabulary:
-    """Predicates and label words count only in the first `real` pairs: made-up ones must stay unknown."""
+    """A relation that is not known gets no symbol of its own, so that the model learns to copy its words."""
+    uses = Counter(node.relation for pair in pairs for node in reader.tree(pair.shape))
     symbols: Counter[str] = Counter()
     read: Counter[str] = Counter()
-    casing: dict[str, Counter[str]] = defaultdict(Counter)
-    for index, pair in enumerate(pairs):
-        for relation in reader.relations(pair.shape):
-            symbols.update(symbols_of(relation, use_inverse)[: None if index < real else 2])
-            if index < real:
-                read.update(word for name in names_of(relation, use_inverse) for word in name)
-                read.update(inflections(relation))
-                for word in " ".join(relation.labels).split():
-                    casing[word.lower()][word] += word.lower() in label_words(relation)
-    words = [*SPECIAL_WORDS, *writable]
+    for relation, count in uses.items():
+        for symbol in symbols_of(relation, use_inverse)[: None if is_known(relation) else 2]:
+            symbols[symbol] += count
+        if is_known(relation):
+            for word in (*(word for name in names_of(relation, use_inverse) for word in name), *inflections(relation)):
+                read[word] += count
+    words = list(dict.fromkeys([*SPECIAL_WORDS, *writable]))
     only_read = sorted({word for word, count in read.items() if count >= 2 * MIN_SYMBOL_COUNT} - set(words))
-    known = sorted(
-        s for s, count in symbols.items() if s != ABSENT and (count >= MIN_SYMBOL_COUNT or s.startswith("kind "))
-    )
-    cased = {
-        word: best
-        for word, forms in sorted(casing.items())
-        if (best := forms.most_common(1)[0][0]) != word and word not in GENERAL
-    }
-    return Vocabulary(words + only_read, len(words), [*SPECIAL_WORDS[:2], ABSENT, *known], cased)
+    known = sorted(s for s, count in symbols.items() if count >= MIN_SYMBOL_COUNT or s.startswith("kind "))
+    return Vocabulary(words + only_read, len(words), list(dict.fromkeys([*SPECIAL_WORDS[:2], ABSENT, *known])), {})
 
 
-def phrased_vocabulary(pairs: list[Pair], reader: ShapeReader, known: set[str]) -> Vocabulary:
-    """For the grammar's wordings. `known` are the entry keys with phrases: any other label is always copied."""
-    symbols: Counter[str] = Counter()
-    words: Counter[str] = Counter()
+def written_words(pairs: list[Pair], reader: ShapeReader, is_known: Callable[[Relation], bool]) -> list[str]:
+    """The words and pieces that these wordings need, beside what is copied from the labels of unknown relations."""
+    words: set[str] = set(GENERAL | GLUE)
     runs: Counter[tuple[str, ...]] = Counter()
     for shape, tokens, _ in pairs:
-        copied: set[str] = set()
-        for relation in reader.relations(shape):
-            is_known = entry_key(relation) in known
-            symbols.update(symbols_of(relation, use_inverse=True)[: None if is_known else 2])
-            if is_known and not any(word[0].isdigit() for word in label_words(relation)):  # numbers are only copied
-                words.update(dict.fromkeys(label_words(relation), 0))
+        copied = {
+            token for token in tokens if isinstance(token, str) and token[0].isdigit()
+        }  # no number is ever written
+        for relation in (node.relation for node in reader.tree(shape)):
+            if is_known(relation) and not any(word[0].isdigit() for word in label_words(relation)):
+                words.update(label_words(relation))
             else:
                 copied.update(label_words(relation), inflections(relation))
-        copied.update(token for token in tokens if isinstance(token, str) and token[0].isdigit())
         free = [token if token in GLUE or token not in copied else 0 for token in tokens]
         for own in (tuple(map(str, run)) for kind, run in groupby(free, type) if kind is str):
             words.update(own)
             runs[own] += 1
-    writable = [*SPECIAL_WORDS, *sorted(GENERAL | GLUE | words.keys()), *_pieces(runs)]
-    symbols = Counter({symbol: count for symbol, count in symbols.items() if symbol != ABSENT})
-    kept = sorted(s for s, count in symbols.items() if count >= MIN_SYMBOL_COUNT or s.startswith("kind "))
-    casing = cased_words(reader.schema.phrases.values())
-    return Vocabulary(writable, len(writable), [*SPECIAL_WORDS[:2], ABSENT, *kept], casing)
+    return [*sorted(words), *_pieces(runs)]
 
 
 def _pieces(runs: Counter[tuple[str, ...]]) -> list[str]:

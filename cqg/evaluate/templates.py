@@ -7,7 +7,7 @@ from cqg.data.pairs import Pair
 from cqg.models.architectures import Network
 from cqg.models.stepper import TorchModel
 from cqg.train.batches import Batcher
-from cqg.wording.template import QUOTE, Tokens
+from cqg.grammar.template import QUOTE, Tokens
 
 
 def placeholder_text(tokens: Tokens) -> str:

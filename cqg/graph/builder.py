@@ -1,219 +1,261 @@
-"""Syntax to query graph."""
+"""Patterns to edges. A negation, an alternative and an OPTIONAL each hang from one node, as a scope of their own."""
 
-from cqg._core import QueryError
-from cqg.graph import idioms
-from cqg.graph.draft import Draft
+from collections import Counter
+
+from cqg.graph.draft import VARIABLE, Draft, Edge, Scope, Vertex
+from cqg.graph.expressions import ExpressionWriter
 from cqg.graph.filters import FilterReader
-from cqg.graph.parser import parse
-from cqg.graph.query_graph import AGGREGATES, LABELS, Edge, QueryGraph
-from cqg.graph.scope import Scope
-from cqg.graph.syntax import Call, Constant, Expression, Group, Select, Terms, unsupported, variables
+from cqg.graph.patterns import (
+    Pattern,
+    Ranking,
+    components,
+    is_call,
+    joined,
+    mentions,
+    possibly_bound,
+    shown_name,
+    surely_bound,
+)
+from cqg.graph.schema import TYPE_PREDICATES, Schema
+from cqg.graph.selection import LABELS
+from cqg.graph.subjects import subject_of
+from cqg.graph.syntax import unsupported
 
-WIKIDATA_VALUE = "http://www.wikidata.org/prop/statement/P"
-WIKIDATA_QUALIFIER = "http://www.wikidata.org/prop/qualifier/P"
+CONSTRUCTS = {"or": "UNION or ||", "not": "NOT EXISTS or MINUS", "optional": "OPTIONAL", "": "EXISTS"}
 
 
-def build_graph(key: str) -> QueryGraph:
-    """The graph of every query that `cqg._core.mask` gives this key."""
-    text, *known = key.split("\0")
-    terms = Terms(known)
-    try:
-        return _Builder(terms).query(parse(idioms.without_language_filters(text), terms))
-    except RecursionError:
-        raise QueryError("an expression in the query is too long, or defined in terms of itself") from None
+class Builder:
+    def __init__(self, draft: Draft, schema: Schema) -> None:
+        self.draft, self.schema = draft, schema
+        self.expressions = ExpressionWriter(draft.terms, self.add_whole)
 
+    def add_whole(self, pattern: Pattern, scope: Scope, needed: set[str]) -> None:
+        self.add(pattern, scope, needed)
+        self.connect(pattern, scope, needed)
 
-class _Builder:
-    def __init__(self, terms: Terms) -> None:
-        self.terms = terms
-        self.draft = Draft(terms)
-        self.ranked_inside: list[tuple[int, list[Edge]]] = []
-
-    def query(self, select: Select) -> QueryGraph:
-        draft = self.draft
-        answer, *others = list(self.select(select, top=True).values()) or [draft.node()]
-        for other in others:
-            draft.link(other, "also")
-        draft.settle_unequal(answer)
-        while self.draft.identical:
-            keep, drop = sorted(self.draft.identical.pop(), key=lambda node: node != answer)
-            draft.merge(keep, drop)
-            self.draft.identical = [
-                (keep if a == drop else a, keep if b == drop else b) for a, b in self.draft.identical
-            ]
-            self.ranked_inside = [(keep if node == drop else node, own) for node, own in self.ranked_inside]
-        for node, own in self.ranked_inside:
-            if len(draft.touching(node)) - len(own) > (node != answer):
-                raise unsupported("a sub-select with LIMIT whose result the outer pattern narrows further")
-        self.simplify_extremes(answer)
-        return draft.finish(answer, is_ask=not select.columns)
-
-    def select(self, select: Select, top: bool = False) -> dict[str, int]:
-        """Adds a query or sub-select and returns the node of each column, the answer first."""
-        where = select.where
-        columns = self.without_labels(select.columns, where) if top else select.columns
-        keys = self.without_labels([key for key in select.group_by if isinstance(key, str)], where)
-        aggregated = [name for name in columns if name in where.binds and self.is_aggregate(where.binds[name])]
-        plain = [name for name in columns if name not in aggregated]
-        keys = keys or (plain if aggregated else [])  # Virtuoso groups by the plain columns
-        if select.group_by and any(name not in keys and name not in where.binds for name in plain):
-            raise QueryError("not valid SPARQL: a selected variable is neither grouped nor aggregated")
-        if len(keys) > 1 or (keys and aggregated and not plain) or not all(isinstance(k, str) for k in select.group_by):
-            raise unsupported("GROUP BY other than one selected variable")
-        ranked = {name for key, _ in select.order_by for name in variables(key)} if select.limit else set()
-        scope = Scope(
-            self.draft,
-            {*columns, *ranked},
-            next(iter(plain or variables(Call("", tuple(where.binds.values())))), ""),
-            group_key=keys[0] if keys else None,
-        )
-        self.group(where, scope, ranked | set(plain[:1]))
-        for name in columns:
-            if name not in scope.nodes and name not in scope.binds:
-                raise QueryError(f"the selected variable {name} is not in the pattern")
-        nodes = {name: scope.value(name) for name in plain + aggregated}
-        if nodes and (select.limit is not None or select.offset):
-            answer = next(iter(nodes.values()))
-            self.rank(select, scope, answer, is_single=bool(aggregated) and not keys)
-            if not top:
-                self.ranked_inside.append((answer, self.draft.touching(answer)))
-        return nodes
-
-    def without_labels(self, columns: list[str], where: Group) -> list[str]:
-        """A column that only holds the label of another asks for nothing more."""
-        if not columns or (len(columns) == 1 and not columns[0].endswith("Label")):
-            return columns
-        used = variables(where)
-        columns = [name.removesuffix("Label") if name not in used else name for name in columns]
-        tested = [name for test in where.filters for name in variables(test)]
-        for group in (where, *where.optionals):
-            for triple in [t for t in group.triples if self.terms.iri(t[1].terms[0]) in LABELS]:
-                if triple[0] in columns and triple[2] in columns:
-                    columns = [name for name in columns if name != triple[2]]
-                    if triple[2] not in tested and len(where.triples) + len(where.unions) > (group is where):
-                        group.triples.remove(triple)
-        return list(dict.fromkeys(columns))
-
-    def is_aggregate(self, expression: Expression) -> bool:
-        return isinstance(expression, Call) and (
-            expression.name in AGGREGATES or any(map(self.is_aggregate, expression.arguments))
-        )
-
-    def rank(self, select: Select, scope: Scope, answer: int, is_single: bool) -> None:
-        limit, offset = select.limit, select.offset
-        if not limit or (offset and not select.order_by):
-            raise unsupported("LIMIT 0" if limit == 0 else "OFFSET without both ORDER BY and LIMIT")
-        if len(select.order_by) > 1:
-            raise unsupported("LIMIT after ORDER BY with several keys")
-        if is_single and not offset:
-            return
-        which = self.terms.add(f"{offset + 1} {offset + limit}", "rank") if offset else None
-        if not offset and (limit > 1 or not select.order_by):
-            which = self.terms.add(str(limit), "count")
-        if not select.order_by:
-            self.draft.link(answer, "limit", self.draft.node(which))
-            return
-        key, descending = select.order_by[0]
-        self.draft.link(scope.value(key), "max" if descending else "min", self.draft.node(which))
-
-    def group(self, group: Group, scope: Scope, required: set[str] | None = None) -> None:
-        """Adds a pattern. An OPTIONAL that binds a `required` variable is optional in name only."""
-        for index, union in enumerate(group.unions[:]):
-            if merged := idioms.merged_union(union, f"[{id(group)}.{index}]"):
-                group.unions.remove(union)
-                group.absorb(merged)
-        if group.optionals:
-            idioms.settle_optionals(group, scope.outer)
-            bound = set(variables(Group(group.triples, unions=group.unions, selects=group.selects)))
-            for optional in [o for o in group.optionals if (required or set()) & (set(variables(o)) - bound)]:
-                group.optionals.remove(optional)
-                group.absorb(optional)
-            if len(group.optionals) != sum(1 for o in group.optionals if set(variables(o)) & bound):
-                raise unsupported("an OPTIONAL that shares no variable with the rest of the pattern")
-        scope.binds |= group.binds
-        for subject, predicate, object_ in group.triples:
-            self.triple(scope.end(subject), predicate.terms, predicate.repeat, scope.end(object_))
-        for select in group.selects:
-            for name, node in self.select(select).items():
-                if scope.nodes.setdefault(name, node) != node:
-                    self.draft.identical.append((scope.nodes[name], node))
-        for optional in group.optionals:
-            if optional.filters or any(isinstance(triple[2], Constant) for triple in optional.triples):
-                raise unsupported("an OPTIONAL that both adds a column and tests something")
-            start = len(self.draft.edges)
-            self.group(optional, scope)
-            self.draft.edges[start:] = [
-                edge._replace(operator="if any") if edge.predicates and not edge.operator else edge
-                for edge in self.draft.edges[start:]
-            ]
-        for union in group.unions:
-            self.nested("or", union, idioms.shared_variables(Group(unions=[union]), group, scope.outer), scope)
-        if group.filters:
-            FilterReader(group, scope, self.nested, self.group).read()
-
-    def triple(self, subject: int, predicates: tuple[int, ...], repeat: str, object_: int) -> None:
-        iri = self.terms.iri(predicates[0])
-        if iri.startswith(WIKIDATA_VALUE) and len(predicates) == 1 and not repeat:
-            self.draft.identical.append((object_, subject))  # a statement is worded as its value, with qualifiers
-        else:
-            self.draft.link(subject, "qualifier" if iri.startswith(WIKIDATA_QUALIFIER) else repeat, object_, predicates)
-
-    def nested(self, operator: str, branches: list[Group], shared: set[str], scope: Scope) -> None:
-        """Hangs a negated pattern, or each alternative, from a variable that it shares with the rest."""
-        construct = "UNION or ||" if operator == "or" else "NOT EXISTS or MINUS"
-        common = shared.intersection(*map(variables, branches))
-        if not common:
-            raise unsupported(f"{construct} where no variable joins every part to the rest of the pattern")
-        roles = [(side, self.terms.iri(t[1].terms[0]), t[side]) for b in branches for t in b.triples for side in (0, 2)]
-        near = self.draft.reach(scope.nodes[scope.answer]) if scope.answer in scope.nodes else {}
-
-        def closeness(name: str) -> tuple[object, ...]:
-            """The way to the answer must not lead inside. Beyond that, any order that ignores the query's will do."""
-            role = min((role[:2] for role in roles if role[2] == name), default=(3, ""))
-            return name != scope.answer and scope.nodes.get(name) not in near, role, name
-
-        anchor = min(common, key=closeness)
-        if operator == "or" and not common >= shared - set(scope.nodes):
-            raise unsupported(f"{construct} that binds a variable of the rest of the query in some branches only")
-        hook = scope.end(anchor)
-        hook = self.draft.link(hook, "either") if operator == "or" else hook
-        for branch in branches:
-            inner = Scope(
-                self.draft, shared, anchor, {anchor: self.draft.link(hook, operator)}, group_key=scope.group_key
+    def add(self, pattern: Pattern, scope: Scope, needed: set[str]) -> None:
+        """`needed` are the variables that are used outside the pattern."""
+        if pattern.unions:
+            pattern = _with_pendants_in_branches(
+                pattern, needed | {name for name in mentions(pattern) if scope.find(name) is not None}
             )
-            for name in sorted((shared & set(variables(branch))) - {anchor}):
-                inner.nodes[name] = self.draft.node(same_as=scope.end(name))
-                self.draft.in_alternatives += [inner.nodes[name]] * (operator == "or")
-            before = len(self.draft.edges), len(self.draft.unequal)
-            self.group(branch, inner)
-            # Inside a negation or an alternative, `!=` is no boilerplate.
-            for source, target in self.draft.unequal[before[1] :]:
-                self.draft.link(source, "!=", target)
-            del self.draft.unequal[before[1] :]
-            if len(self.draft.edges) == before[0]:
-                raise unsupported(f"{construct} with a part that says nothing but how variables relate")
+        links = list(dict.fromkeys(pattern.links))
+        scope.links = scope.links + links
+        for subject, predicate, object_, repeat in links:
+            scope.link(scope.vertex(subject), repeat, scope.vertex(object_), predicate)
+        if pattern.tests or pattern.unions or pattern.optionals:
+            self._add_nested(pattern, scope, needed)
+        for ranking in pattern.rankings:
+            self.rank(ranking, scope, is_overall=True)
 
-    def simplify_extremes(self, answer: int) -> None:
-        """ "Equals the maximum over this same pattern" is a superlative."""
-        for edge in [edge for edge in self.draft.edges if edge.operator in ("maximum", "minimum")]:
-            whole = self.draft.edges
-            self.draft.edges = [other for other in whole if other != edge]
-            copy = self.draft.reach(edge.source)
-            if (
-                edge.target not in copy
-                and answer not in copy
-                and self.outline(edge.source) == self.outline(edge.target)
+    def _add_nested(self, pattern: Pattern, scope: Scope, needed: set[str]) -> None:
+        tests = [test for test in pattern.tests if type(test) is not Pattern]
+        for test in tests:
+            if is_call(test, "VALUES", "GROUPED"):  # these bind their variables
+                for name in mentions(test):
+                    scope.vertex(name)
+        uses = Counter(mentions(pattern)) if pattern.unions or pattern.optionals else Counter()
+        parts = [("or", union) for union in pattern.unions] + [("optional", [own]) for own in pattern.optionals]
+        shared = []
+        for operator, branches in parts:
+            inside = Counter(name for branch in branches for name in mentions(branch))
+            shared.append({name for name in inside if name in needed or uses[name] > inside[name]})
+            if operator == "or":
+                for name in sorted(shared[-1].intersection(*map(surely_bound, branches))):
+                    scope.vertex(name)
+        for (operator, branches), names in zip(parts, shared):
+            self.nest(operator, branches, scope, names)
+        for test in pattern.tests:
+            if type(test) is Pattern:
+                self.nest("", [test], scope, set())
+        FilterReader(self, scope).read(tests)
+
+    def nest(self, operator: str, branches: list[Pattern], scope: Scope, needed: set[str]) -> None:
+        """Hangs patterns from a variable that each shares with the rest. What they bind of `needed` may be unbound."""
+        if not operator:  # EXISTS: the pattern's own variables stay its own
+            outer = dict(scope.vertices)
+            self.add(
+                branches[0], inner := Scope(self.draft, scope.anchor, scope.outer, outer, links=scope.links), set()
+            )
+            scope.edges += inner.edges
+            return
+        common = set.intersection(*(set(mentions(branch)) for branch in branches))
+        anchor = self._anchor([name for name in common if scope.find(name) is not None], branches, scope)
+        is_sentence = anchor is None and scope.is_sentence
+        if anchor is None and not is_sentence:
+            if any(all(scope.find(name) is None for name in mentions(branch)) for branch in branches):
+                raise unsupported(f"{CONSTRUCTS[operator]} with a part that no variable joins to the answer")
+            anchor = next((name for name, vertex in scope.vertices.items() if vertex == scope.anchor), None)
+        hook = scope.anchor if anchor is None else scope.vertex(anchor)
+        hook = scope.link(hook, "either") if operator == "or" else hook
+        for branch in branches:
+            inner = Scope(self.draft, scope.link(hook, operator), scope, links=scope.links, is_sentence=is_sentence)
+            if anchor is not None:
+                inner.vertices[anchor] = inner.anchor
+            self.add_whole(branch, inner, needed)
+            if not inner.edges:
+                raise unsupported(f"{CONSTRUCTS[operator]} with a part that always holds")
+            self._export(branch, inner, scope, needed)
+
+    def _export(self, branch: Pattern, inner: Scope, scope: Scope, needed: set[str]) -> None:
+        for name in sorted(needed & possibly_bound(branch)):
+            if scope.find(name) is not None:
+                continue
+            vertex = inner.vertices.get(name, inner.optional.get(name))
+            if vertex is None:
+                continue
+            if name in scope.optional:
+                raise unsupported(f"a UNION that binds {shown_name(name)} in several branches, but not in all")
+            scope.optional[name] = vertex
+        if computed := sorted(needed & branch.binds.keys()):
+            raise unsupported(f"a BIND to {shown_name(computed[0])} within a UNION or an OPTIONAL")
+
+    def _anchor(self, names: list[str], branches: list[Pattern], scope: Scope) -> str | None:
+        """The one farthest from the answer, so that the others have been said by the time they are referred to."""
+        if len(names) < 2:
+            return next(iter(names), None)
+        distances = self.draft.distances(scope.anchor)
+        links = [link for branch in branches for link in branch.links]
+
+        def rank(name: str) -> tuple[object, ...]:
+            roles = sorted((link.subject != name, link.predicate.text) for link in links if name in link)
+            return not roles, -distances.get(scope.vertices.get(name, -1), -1), roles, name
+
+        return min(names, key=rank)
+
+    def rank(self, ranking: Ranking, scope: Scope, is_overall: bool = False) -> None:
+        """A ranking by one value hangs from that value. Any other hangs from the anchor."""
+        keys, limit, offset = ranking
+        draft = self.draft
+        if offset:
+            top = draft.own_value(f"{offset + 1} {offset + limit}", "rank")
+        else:
+            top = draft.own_value(str(limit), "count") if limit > 1 or not keys else draft.add()
+        if not keys:
+            scope.link(scope.anchor, "limit", top)
+            return
+        key, is_descending = keys[0]
+        node = scope.vertices.get(key) if len(keys) == 1 and type(key) is str else None
+        if node is not None and self._is_quantity(node, scope):
+            scope.link(node, "max" if is_descending else "min", top)
+            if is_overall:
+                scope.link(top, "overall")
+        elif is_overall:
+            raise unsupported("a sub-select with LIMIT that is ordered by other than one number or date")
+        else:
+            scope.link(scope.anchor, "top", top)
+            for place, (key, is_descending) in enumerate(keys):
+                order = f"order {place:03} {'max' if is_descending else 'min'}"
+                scope.link(top, order, self.expressions.vertex(key, scope))
+
+    def _is_quantity(self, node: int, scope: Scope) -> bool:
+        """Things and their names have an order, but none is larger than another."""
+        links = [edge for edge in scope.edges if edge.predicate and node in (edge.source, edge.target)]
+        return bool(links) and all(edge.source != node and edge.predicate.text not in LABELS for edge in links)  # type: ignore[union-attr]
+
+    def connect(self, pattern: Pattern, scope: Scope, needed: set[str], asked: str = "") -> None:
+        """Joins each part of a scope to its anchor. `asked` is the operator for a part of which something is asked."""
+        draft = self.draft
+        self._inline_values(scope, {scope.vertices[name] for name in needed if name in scope.vertices})
+        while True:
+            reached = draft.distances(scope.anchor)
+            apart = [edge for edge in scope.edges if edge.source not in reached]
+            referred = {vertex.same_as for vertex in draft.vertices}
+            lone = [
+                name for name, at in scope.vertices.items() if at not in reached and (at in referred or name in needed)
+            ]
+            lone = [name for name in lone if draft.vertices[scope.vertices[name]].same_as < 0]
+            if not apart and not lone:
+                return
+            twins = self._twins(apart, reached, scope)
+            references = [end for e in apart for end in (e.source, e.target) if draft.vertices[end].same_as >= 0]
+            if twins and (
+                scope.is_sentence or not lone or any(e.target == twins[0] and not e.source for e in scope.edges)
             ):
-                self.draft.edges = [other for other in self.draft.edges if other.source not in copy]
-                self.draft.link(edge.target, edge.operator[:3])
+                draft.merge(*twins)
+                scope.vertices = {name: twins[0] if at == twins[1] else at for name, at in scope.vertices.items()}
+            elif scope.is_sentence and apart:
+                scope.link(scope.anchor, "ask", min(apart, key=lambda edge: self._rank(edge, scope)).source)
+            elif references:
+                scope.link(scope.anchor, "where", references[0])
+            elif lone:
+                scope.link(scope.anchor, asked or "where", self._subject(pattern, lone, scope))
             else:
-                self.draft.edges = whole
+                raise unsupported("a pattern or filter that no variable or entity joins to the answer")
 
-    def outline(self, root: int) -> tuple[object, ...]:
-        draft = Draft(self.terms)
-        draft.nodes, draft.edges = self.draft.nodes[:], self.draft.edges[:]
-        draft.inline_equalities(root)
-        graph = draft.component(root)
-        edges = [repr((edge.operator, edge.predicates)) for edge in graph.edges]
-        nodes = [repr(node[:2]) for node in graph.nodes]
-        return graph.compile().linearize(edges, nodes, [""] * len(nodes))[0]
+    def _subject(self, pattern: Pattern, names: list, scope: Scope) -> int:
+        subject, own = subject_of(pattern, names), self.draft.distances(scope.vertices[names[0]])
+        if type(subject) is str:
+            return scope.vertices[subject if scope.vertices.get(subject) in own else names[0]]
+        datum = self.draft.datum(subject)  # type: ignore[arg-type]
+        return next((at for at in own if self.draft.vertices[at].datum == datum), scope.vertices[names[0]])
+
+    def _twins(self, apart: list[Edge], reached: dict[int, int], scope: Scope) -> tuple[int, int] | None:
+        """One entity, where the anchor's part has it and where another does. A class joins nothing."""
+        draft = self.draft
+
+        def entities(edges: list[Edge]) -> list[int]:
+            ends = [edge.source for edge in edges if edge.predicate]
+            ends += [edge.target for edge in edges if edge.predicate and edge.predicate.text not in TYPE_PREDICATES]
+            return [end for end in ends if draft.is_entity(end)]
+
+        own = {draft.vertices[at]: at for at in reversed(entities(scope.edges)) if at in reached}
+        others = entities(sorted(apart, key=lambda edge: self._rank(edge, scope)))
+        return next(((own[draft.vertices[at]], at) for at in others if draft.vertices[at] in own), None)
+
+    def _rank(self, edge: Edge, scope: Scope) -> tuple[bool, bool, bool, str]:
+        """Triples first, and those that start from a name: an order that the query's own does not change."""
+        is_object = any(other.target == edge.source for other in scope.edges)
+        predicate = edge.predicate.text if edge.predicate else ""
+        return not predicate, not self.draft.is_entity(edge.source), is_object, predicate
+
+    def _inline_values(self, scope: Scope, kept: set[int]) -> None:
+        """A variable that only equals a value is that value, and one that is known only by its label is that name."""
+        draft = self.draft
+        for edge in [e for e in scope.edges if e.operator == "=" or (e.predicate and e.predicate.text in LABELS)]:
+            node, value = edge.source, draft.vertices[edge.target]
+            others = [
+                other
+                for other in draft.edges
+                if other is not edge and {node, edge.target} & {other.source, other.target}
+            ]
+            is_free = node != scope.anchor and node not in kept and draft.vertices[node] == VARIABLE
+            if not is_free or len(others) != 1 or not others[0].predicate or others[0].operator == "if any":
+                continue
+            if Vertex(same_as=node) in draft.vertices or not (value.datum or value.label.startswith("boolean")):
+                continue
+            if edge.predicate:
+                if not value.datum or value.datum.datatype not in ("", "text") or edge.operator:
+                    continue
+                value = Vertex(value.datum._replace(datatype="name"))
+            draft.vertices[node] = value
+            draft.edges.remove(edge)
+            scope.edges.remove(edge)
+
+
+def _with_pendants_in_branches(pattern: Pattern, fixed: set[str]) -> Pattern:
+    """What only a union joins to the rest is said within each branch that leads to it."""
+    for at, union in enumerate(pattern.unions):
+        rest = [part for part in pattern.parts() if part.unions != [union]]
+        in_branches = [set(mentions(branch)) for branch in union]
+        touched = set.union(*in_branches)
+        groups = [group for group in components(rest, lambda name: True) if group[0] & touched]
+        pendants = [group for group in groups if group[0].isdisjoint(fixed)]
+        if len(pendants) == len(groups) and touched.isdisjoint(fixed):  # the union must hang from something
+            common = set.intersection(*in_branches)
+            pendants = sorted(pendants, key=lambda group: (group[0].isdisjoint(common), -len(group[1])))[1:]
+        if not pendants:
+            continue
+        branches = [joined([branch]) for branch in union]
+        for names, parts in pendants:
+            is_values = all(is_call(test, "VALUES") for part in parts for test in part.tests or [None])
+            for branch, own in zip(branches, in_branches):
+                if not (is_values and names.isdisjoint(own)):
+                    if not (names & touched) <= surely_bound(branch).union(*map(surely_bound, parts)):
+                        raise unsupported("a test of a variable that only some branches of a UNION bind")
+                    branch.absorb(joined(parts))
+        moved = [part for _, parts in pendants for part in parts]
+        kept = joined(part for part in rest if part not in moved)
+        kept.unions.insert(min(at, len(kept.unions)), branches)
+        return _with_pendants_in_branches(kept, fixed)
+    return pattern

@@ -1,179 +1,260 @@
-"""Turns the filters of one pattern into edges."""
+"""Turns the tests of one pattern into edges."""
 
 import re
-from collections.abc import Callable
+from typing import Protocol
 
-from cqg.graph import idioms
-from cqg.graph.query_graph import TEXT_TESTS
-from cqg.graph.scope import Scope
-from cqg.graph.syntax import Call, Constant, Expression, Group, unsupported
+from cqg.graph import wikidata, windows
+from cqg.graph.draft import Scope, Vertex
+from cqg.graph.expressions import ATTRIBUTES, KIND_TESTS, ExpressionWriter, uncast
+from cqg.graph.patterns import Aggregate, Pattern, Value, is_call, mentions, negation
+from cqg.graph.schema import Schema
+from cqg.graph.syntax import Call, Constant, unsupported
+from cqg.graph.tree import MIRRORED
+from cqg.graph.unequal import cannot_be_equal
+from cqg.graph.windows import Comparison
 
 NEGATED = {"<": ">=", "<=": ">", ">": "<=", ">=": "<", "=": "!=", "!=": "="}
+TEXT_TESTS = {"CONTAINS": "contains", "STRSTARTS": "starts", "STRENDS": "ends"}
 PLAIN_PATTERN = re.compile(r"(\^(?!\.\*))?(?:\^?\.\*)?((?:[^\\^$.|?*+()\[\]{}]|\\\W)+)(?:\.\*\$?|(\$))?")
 PATTERN_TESTS = {(None, None): "contains", ("^", None): "starts", (None, "$"): "ends", ("^", "$"): "="}
+TRUE, FALSE = Constant("boolean", "true"), Constant("boolean", "false")
+
+
+class Nesting(Protocol):
+    """A test may hold whole patterns, which the builder adds."""
+
+    schema: Schema
+    expressions: ExpressionWriter
+
+    def nest(self, operator: str, branches: list[Pattern], scope: Scope, needed: set[str]) -> None: ...
 
 
 class FilterReader:
-    """A filter may hold whole patterns: `nest` adds negated or alternative ones, and `add` plain ones."""
-
-    def __init__(
-        self,
-        group: Group,
-        scope: Scope,
-        nest: Callable[[str, list[Group], set[str], Scope], None],
-        add: Callable[[Group, Scope], None],
-    ) -> None:
-        self.group, self.scope, self.nest, self.add = group, scope, nest, add
-        self.draft, self.terms = scope.draft, scope.draft.terms
+    def __init__(self, builder: Nesting, scope: Scope) -> None:
+        self.builder, self.scope, self.draft, self.terms = builder, scope, scope.draft, scope.draft.terms
         self.bounds: list[tuple[int, str, Constant]] = []
-        self.soft_bounds: list[idioms.SoftBound] = []
+        self.soft_bounds: list[windows.SoftBound] = []
+        self.nested: list[tuple[str, list[Pattern]]] = []
+        self.attributes: dict[tuple[int, str], int] = {}
 
-    def read(self) -> None:
-        # VALUES binds its variable, which the other filters may then use.
-        for test in self.group.filters:
-            if isinstance(test, Call) and test.name == "IN" and isinstance(test.arguments[0], str):
-                self.scope.end(test.arguments[0])
-        for test in self.group.filters:
+    def read(self, tests: list[Value]) -> None:
+        for test in tests:
             self.test(test)
-        if self.bounds or self.soft_bounds:
-            self.add_bounds()
-            self.add_soft_bounds()
+        if self.bounds:
+            self._add_bounds()
+        if self.soft_bounds:
+            self._add_soft_bounds()
+        for operator, branches in self.nested:  # last, since a comparison may join the node that they hang from
+            self.builder.nest(operator, branches, self.scope, set())
 
-    def test(self, test: Expression) -> None:
-        if isinstance(test, Group):
-            shared = self.shared(test)
-            self.add(
-                test,
-                Scope(
-                    self.draft, shared, min(shared, default=""), {name: self.scope.end(name) for name in sorted(shared)}
-                ),
-            )
-        elif not isinstance(test, Call):
-            raise unsupported("a FILTER on a bare value")
-        elif sides := idioms.comparison(test, self.terms):
-            self.compare(*sides)
-        elif test.name == "&&":
-            for part in test.arguments:
-                self.test(part)
+    def test(self, test: Value) -> None:
+        if type(test) is not Call:
+            if type(test) is not str:
+                raise unsupported("a FILTER on a bare value")
+            self._compare(Comparison(test, "=", TRUE))
+        elif self.scope.optional and not self.scope.optional.keys().isdisjoint(mentions(test)):
+            self._condition(test)
+        elif test.name == "!=" and self._is_vacuous(*test.arguments):
+            pass
+        elif sides := windows.comparison(test, self.terms):
+            is_of_text = all(is_call(side, "STR") for side in test.arguments) and sides.operator in ("<", ">")
+            self._compare(sides, is_of_text)
         elif test.name == "||":
-            self.either(test)
+            self._either(test)
         elif test.name == "!":
-            self.negate(test.arguments[0])
-        elif test.name == "IN":
-            self.one_of(test.arguments[0], list(dict.fromkeys(test.arguments[1:])))
-        elif test.name == "SAMETERM":
-            self.test(Call("=", test.arguments))
-        elif test.name in TEXT_TESTS:
-            text, piece = map(self.scope.value, test.arguments)
-            self.draft.link(text, TEXT_TESTS[test.name], piece)
-        elif test.name == "REGEX":
-            self.match(test.arguments[0], test.arguments[1])
+            self._negate(test.arguments[0])
         else:
-            raise unsupported(f"the function {test.name} as a FILTER")
+            self._function(test)
 
-    def shared(self, part: Expression) -> set[str]:
-        return idioms.shared_variables(part, self.group, {name for name in self.scope.nodes if isinstance(name, str)})
+    def _function(self, test: Call) -> None:
+        name, arguments = test.name, test.arguments
+        if name == "&&":
+            for part in arguments:
+                self.test(part)
+        elif name in ("IN", "VALUES"):
+            self._one_of(uncast(arguments[0], self.terms, ignores_case=True), list(dict.fromkeys(arguments[1:])))
+        elif name == "SAMETERM":
+            self.test(Call("=", arguments))
+        elif name in TEXT_TESTS:
+            self._text_test(test)
+        elif name == "REGEX":
+            self._match(test)
+        elif name == "LANGUAGE" and (node := self._node(arguments[0])) is not None:
+            codes = "|".join(code.text for code in arguments[1:])  # type: ignore[union-attr]
+            self.scope.link(node, "language", self.draft.own_value(codes, "language"))
+        elif (kind := self._kind(test)) and (node := self._node(arguments[-1])) is not None:
+            self.scope.link(node, "is", self.draft.labelled("function", kind))
+        elif name == "GROUPED":
+            self.builder.expressions.grouped += [own for own in arguments if type(own) is Aggregate]  # type: ignore[misc]
+        elif not (name == "BOUND" and self.scope.find(arguments[0]) is not None):  # type: ignore[arg-type]
+            self._condition(test)
 
-    def either(self, test: Call) -> None:
-        if bound := idioms.soft_bound(test, self.terms):
+    def _kind(self, test: Call) -> str:
+        if test.name == "FUNCTION" and self.terms.text(test.arguments[0]) == wikidata.ONTOLOGY + "isSomeValue":  # type: ignore[arg-type]
+            return "UNKNOWN"
+        return test.name if test.name in KIND_TESTS else ""
+
+    def _is_vacuous(self, left: Value, right: Value) -> bool:
+        are_terms = all(type(side) is str or (type(side) is Constant and side.kind == "iri") for side in (left, right))
+        return are_terms and cannot_be_equal(left, right, self.scope.links, self.builder.schema, self.terms)
+
+    def _condition(self, test: Value) -> None:
+        """A test that is about no one node is a sentence of its own."""
+        self.scope.link(
+            self.scope.anchor,
+            "ask" if self.scope.is_sentence else "where",
+            self.builder.expressions.vertex(test, self.scope),
+        )
+
+    def _node(self, value: Value) -> int | None:
+        """The vertex of a variable, or of a function of one, if edges can be added to it."""
+        value = uncast(value, self.terms, ignores_case=True)
+        if type(value) is str:
+            return None if self.scope.find(value) is None else self.scope.vertex(value)
+        if not is_call(value, *ATTRIBUTES) or (owner := self._node(value.arguments[0])) is None:
+            return None
+        if (owner, value.name) not in self.attributes:
+            self.attributes[owner, value.name] = self.scope.link(owner, ATTRIBUTES[value.name])
+        return self.attributes[owner, value.name]
+
+    def _either(self, test: Call) -> None:
+        if bound := windows.soft_bound(test, self.terms):
             self.soft_bounds.append(bound)
-        elif values := idioms.value_list(test, self.terms):
-            self.test(values)
+            return
+        sides = [windows.comparison(part, self.terms) for part in test.arguments]
+        equal = [own for own in sides if own and own.operator == "=" and type(own.right) is Constant]
+        if len(equal) == len(sides) and all(own.left == equal[0].left for own in equal):
+            self._one_of(equal[0].left, list(dict.fromkeys(own.right for own in equal)))
         else:
-            self.nest("or", [Group(filters=[part]) for part in test.arguments], self.shared(test), self.scope)
+            self.nested.append(("or", [_as_pattern(part) for part in test.arguments]))
 
-    def negate(self, test: Expression) -> None:
-        if isinstance(test, Call) and test.name in NEGATED:
+    def _negate(self, test: Value) -> None:
+        if type(test) is str:
+            self._compare(Comparison(test, "=", FALSE))
+        elif is_call(test, *NEGATED):
             self.test(Call(NEGATED[test.name], test.arguments))
-        elif isinstance(test, Call) and test.name == "IN":
+        elif is_call(test, "IN"):
             for value in test.arguments[1:]:
                 self.test(Call("!=", (test.arguments[0], value)))
-        elif isinstance(test, Call) and test.name == "!":
-            self.test(test.arguments[0])
+        elif is_call(test, "!"):
+            self.nested.append(("", [_as_pattern(test.arguments[0])]))
+        elif is_call(test, "||"):
+            for part in test.arguments:
+                self.test(negation(part))
+        elif is_call(test, "BOUND"):
+            raise unsupported("!BOUND of a variable that no OPTIONAL beside it binds")
         else:
-            self.nest(
-                "not", [test if isinstance(test, Group) else Group(filters=[test])], self.shared(test), self.scope
-            )
+            self.nested.append(("not", [_as_pattern(test)]))
 
-    def one_of(self, subject: Expression, values: list[Expression]) -> None:
+    def _one_of(self, subject: Value, values: list[Value]) -> None:
         if not values:
             raise unsupported("IN with an empty list")
         if len(values) == 1:
             return self.test(Call("=", (subject, values[0])))
-        node, values = self.year_aware(idioms.uncast(subject), values)
-        for value in values:
-            self.draft.link(node, "one of", self.scope.value(value))
+        dated, years = _as_years(subject, values)
+        if (node := self._node(dated)) is None:
+            return self._condition(Call("IN", (subject, *values)))
+        for value in years:
+            self.scope.link(node, "one of", self.builder.expressions.vertex(value, self.scope))
         return None
 
-    def year_aware(self, subject: Expression, values: list[Expression]) -> tuple[int, list[Expression]]:
-        """YEAR(?date) against numbers is ?date against years."""
-        subject = idioms.uncast(self.scope.binds.get(subject, subject)) if isinstance(subject, str) else subject
-        years: list[Expression] = [
-            Constant(value.term, "gyear") for value in values if isinstance(value, Constant) and value.datatype != "iri"
-        ]
-        if isinstance(subject, Call) and subject.name == "YEAR" and len(years) == len(values):
-            return self.scope.value(subject.arguments[0]), years
-        return self.scope.value(subject), values
-
-    def compare(self, left: Expression, operator: str, right: Expression) -> None:
-        if isinstance(left, Constant):
-            raise unsupported("a comparison of two constants")
-        node, (right,) = self.year_aware(left, [right])
-        if isinstance(right, Constant):
-            if right.datatype == "iri" and operator == "!=":
-                self.draft.unequal.append((node, self.draft.node(right)))
-            else:
-                self.bounds.append((node, operator, right))
-            if right.datatype == "iri" and operator == "=":
-                self.draft.entities.add(right)
-            return
-        other = self.scope.value(right)
-        both_variables = all(isinstance(side, str) and side not in self.scope.binds for side in (left, right))
-        if operator == "=" and both_variables:
-            self.draft.identical.append((node, other))
-        elif operator[0] == ">":
-            self.draft.link(other, idioms.MIRRORED[operator], node)
-        elif operator == "!=" and both_variables:
-            self.draft.unequal.append((node, other))
+    def _compare(self, sides: Comparison, is_of_text: bool = False) -> None:
+        if sides.left == sides.right and type(sides.left) is not Constant:
+            raise unsupported("a comparison of a value with itself, or with itself in another case or type")
+        if not _is_node(sides.left) and _is_node(sides.right):
+            sides = sides.mirrored()
+        ago = windows.time_ago(sides.right, self.terms)
+        left, (right,) = _as_years(sides.left, [sides.right])
+        node = self._node(left.arguments[0] if ago and ago[1] == "years ago" and is_call(left, "YEAR") else left)
+        operator = sides.operator
+        if node is None:
+            self._condition(Call(operator, (sides.left, sides.right)))
+        elif type(right) is Constant:
+            self.bounds.append((node, operator, right))
+        elif ago:
+            self.scope.link(node, operator, self.draft.own_value(*ago))
+        elif (other := self._node(right)) is None:
+            self.scope.link(node, operator, self.builder.expressions.vertex(right, self.scope))
+        elif operator == "=" and type(left) is Call and type(right) is str:
+            self.draft.edges.remove(edge := next(own for own in self.scope.edges if own.target == node))
+            self.scope.edges.remove(edge)
+            self.scope.link(edge.source, edge.operator, other)
+            self.draft.merge(other, node)
         else:
-            self.draft.link(node, operator, other)
+            if operator[0] == ">":
+                node, operator, other = other, MIRRORED[operator], node
+            self.scope.link(node, "sorts before" if is_of_text else operator, other)
 
-    def match(self, subject: Expression, pattern: Expression) -> None:
-        if not isinstance(pattern, Constant):
+    def _text_test(self, test: Call) -> None:
+        subject, piece = (uncast(argument, self.terms, ignores_case=True) for argument in test.arguments)
+        if is_call(subject, "YEAR") and type(piece) is Constant and re.fullmatch(r"\d{4}", self.terms.text(piece)):
+            self._compare(Comparison(subject, "=", piece))
+        elif (node := self._node(subject)) is None:
+            self._condition(Call(test.name, (subject, piece)))
+        elif type(piece) is Constant:
+            self.scope.link(node, TEXT_TESTS[test.name], self._piece(piece))
+        else:
+            self.scope.link(node, TEXT_TESTS[test.name], self.builder.expressions.vertex(piece, self.scope))
+
+    def _piece(self, text: Constant) -> int:
+        if text.kind in ("iri", "boolean"):
+            return self.scope.constant(text)
+        return self.builder.expressions.exact_text(text, self.scope)
+
+    def _match(self, test: Call) -> None:
+        subject, pattern, *rest = (uncast(argument, self.terms, ignores_case=True) for argument in test.arguments)
+        if any(type(part) is not Constant for part in (pattern, *rest)):
             raise unsupported("REGEX with a computed pattern")
-        operator = "matches"
-        if plain := PLAIN_PATTERN.fullmatch(self.terms.text(pattern.term) or ""):
-            operator, pattern = (
-                PATTERN_TESTS[plain[1], plain[3]],
-                self.terms.add(re.sub(r"\\(\W)", r"\1", plain[2]), "text"),
-            )
-        self.draft.link(self.scope.value(subject), operator, self.draft.node(pattern))
+        flags, text = self.terms.text(rest[0]).replace("i", "") if rest else "", self.terms.text(pattern)
+        if flags not in ("", "q"):
+            raise unsupported(f"REGEX with the flags {flags!r}")
+        if (node := self._node(subject)) is None:
+            self._condition(Call("CONTAINS" if flags else "REGEX", (subject, pattern)))
+        elif not flags and (plain := PLAIN_PATTERN.fullmatch(text)):
+            piece = self.draft.own_value(re.sub(r"\\(\W)", r"\1", plain[2]), "piece")
+            self.scope.link(node, PATTERN_TESTS[plain[1], plain[3]], piece)
+        else:
+            self.scope.link(node, "contains" if flags else "matches", self._piece(pattern))
 
-    def add_bounds(self) -> None:
+    def _add_bounds(self) -> None:
         """One closed range on a node is one window."""
-        for node in dict.fromkeys(bound[0] for bound in self.bounds):
-            own = [(operator, value) for subject, operator, value in self.bounds if subject == node]
+        for node in dict.fromkeys(node for node, _, _ in self.bounds):
+            own = list(dict.fromkeys((operator, value) for subject, operator, value in self.bounds if subject == node))
             if sorted(operator for operator, _ in own) == ["<=", ">="]:
-                self.draft.link(node, "within", self.draft.node(dict(own)[">="], dict(own)["<="]))
+                self.scope.link(node, "within", self.draft.window(dict(own)[">="], dict(own)["<="]))
                 continue
             for operator, value in own:
-                self.draft.link(node, operator, self.draft.node(value))
+                self.scope.link(node, operator, self.scope.constant(value))
 
-    def add_soft_bounds(self) -> None:
-        bounds = self.soft_bounds
-        for start, end in [(a, b) for a in bounds for b in bounds if idioms.is_window(a, b, self.terms)]:
-            if (
-                start in bounds
-                and end in bounds
-                and isinstance(start.value, Constant)
-                and isinstance(end.value, Constant)
-            ):
+    def _add_soft_bounds(self) -> None:
+        bounds, scope = self.soft_bounds, self.scope
+        for start, end in [(one, other) for one in bounds for other in bounds if windows.is_window(one, other)]:
+            if start in bounds and end in bounds:
                 bounds = [bound for bound in bounds if bound not in (start, end)]
-                subject = self.scope.end(start.subject)
+                subject, window = scope.vertex(start.subject), self.draft.window(end.value, start.value)
                 if start.predicate == end.predicate:
-                    subject = self.draft.link(subject, "", predicates=start.predicate.terms)
-                operator = "within" if start.predicate == end.predicate else "during"
-                self.draft.link(subject, operator, self.draft.node(end.value, start.value))
+                    scope.link(scope.link(subject, "", predicate=start.predicate), "within", window)
+                else:
+                    scope.link(subject, "during", window)
         for bound in bounds:
-            node = self.draft.link(self.scope.end(bound.subject), "if any", predicates=bound.predicate.terms)
-            self.draft.link(node, bound.operator, self.scope.value(bound.value))
+            node = scope.link(scope.vertex(bound.subject), "if any", predicate=bound.predicate)
+            scope.link(node, bound.operator, self.draft.add(Vertex(self.draft.datum(bound.value))))
+
+
+def _as_pattern(test: Value) -> Pattern:
+    if type(test) is Pattern:
+        return test
+    parts = test.arguments if is_call(test, "&&") else [test]
+    return Pattern(tests=list(parts))
+
+
+def _is_node(value: Value) -> bool:
+    return type(value) is str or (is_call(value, *ATTRIBUTES) and _is_node(value.arguments[0]))
+
+
+def _as_years(subject: Value, values: list[Value]) -> tuple[Value, list[Value]]:
+    """YEAR(?date) against numbers is ?date against years."""
+    are_numbers = all(type(value) is Constant and value.kind in ("number", "literal") for value in values)
+    if not (are_numbers and is_call(subject, "YEAR")):
+        return subject, values
+    return subject.arguments[0], [value._replace(kind="gyear", language="", datatype="") for value in values]

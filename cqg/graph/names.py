@@ -6,13 +6,11 @@ from typing import TypeAlias
 from urllib.parse import unquote
 
 from cqg._core import QueryError
+from cqg.graph import dbpedia, freebase
 
 Names: TypeAlias = Mapping[str, str]
 Spellings: TypeAlias = tuple[str, ...]  # an IRI in full, under each prefix, and as its local name
 
-FREEBASE = "http://rdf.freebase.com/ns/"
-WIKIDATA = "http://www.wikidata.org/"
-DBPEDIA = "http://dbpedia.org/"
 # Freebase and Wikidata ids, numbers, short codes that end in a serial number, UUIDs and hashes.
 OPAQUE = re.compile(
     r"[mg]\.[0-9a-z_]+|[QPL]\d+|[\d._-]*|[A-Za-z]{1,12}[_:-]?\d{3,}|[A-Za-z][_-]?\d+|[a-z]{1,4}[_-]?\d+"
@@ -34,35 +32,22 @@ def look_up(spellings: Spellings, tables: tuple[Names, ...]) -> str | None:
     return None
 
 
-def label_spellings(spellings: Spellings) -> Spellings:
-    """Wikidata has one label for wdt:P57, p:P57 and pq:P57, and files it under wd:P57."""
-    if not spellings[0].startswith(WIKIDATA):
-        return spellings
-    local = spellings[-1]
-    others = (
-        f"wd:{local}",
-        f"{WIKIDATA}entity/{local}",
-        f"wdt:{local}",
-        f"{WIKIDATA}prop/direct/{local}",
-        f"ps:{local}",
-    )
-    return *spellings[:-1], *others, local
-
-
 def readable_part(spellings: Spellings, role: str) -> str:
     iri, local = spellings[0], spellings[-1]
-    if not iri.startswith(DBPEDIA) and (OPAQUE.fullmatch(local) or (role == "entity" and NUMBERED.fullmatch(local))):
+    if not iri.startswith(dbpedia.SITE) and (
+        OPAQUE.fullmatch(local) or (role == "entity" and NUMBERED.fullmatch(local))
+    ):
         shown = spellings[1] if len(spellings) > 2 else f"<{iri}>"
         raise QueryError(f"no name for the {role} {shown}: give it one in `names`")
     return unquote(local).rstrip("/") if "%" in local or local.endswith("/") else local
 
 
 def entity_name(spellings: Spellings) -> str:
-    if spellings[0].startswith(FREEBASE):
+    if spellings[0].startswith(freebase.NAMESPACE):
         return term_label(spellings, "entity")
     name = readable_part(spellings, "entity")
-    if spellings[0].startswith(DBPEDIA):
-        return name.removeprefix("Category:").replace("_", " ")
+    if spellings[0].startswith(dbpedia.SITE):
+        return dbpedia.entity_name(name)
     # AcmeCorp is two words, but McDonald and iPhone are one.
     return (
         name.replace("_", " ")
@@ -74,8 +59,10 @@ def entity_name(spellings: Spellings) -> str:
 def term_label(spellings: Spellings, role: str) -> str:
     """The words of a predicate or class: birthPlace, place_of_birth and people.person.place_of_birth all have some."""
     local = readable_part(spellings, role)
-    if spellings[0].startswith(FREEBASE):
+    if spellings[0].startswith(freebase.NAMESPACE):
         local = local.rpartition(".")[2].removesuffix("_s")
+    if spellings[0].startswith(dbpedia.YAGO):
+        return dbpedia.yago_class(WORD_BOUNDARY.sub(" ", local).split())
     return plain_case(WORD_BOUNDARY.sub(" ", local))
 
 

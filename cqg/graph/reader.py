@@ -1,23 +1,26 @@
-"""From SPARQL text to a shape and its slots."""
+"""From SPARQL text to a shape and its slots, and from a shape to its tree."""
 
-import re
 from collections.abc import Callable
 from functools import lru_cache, partial
-from typing import NamedTuple
+from operator import itemgetter
+from typing import Any, NamedTuple
 
 from cqg import _core
 from cqg._core import QueryError
-from cqg.graph.builder import build_graph
-from cqg.graph.names import FREEBASE, Names, Spellings, entity_name, label_spellings, look_up, plain_case, term_label
-from cqg.graph.parser import SparqlSyntaxError
-from cqg.graph.query_graph import QueryGraph
+from cqg.graph import freebase, wikidata
+from cqg.graph.draft import Datum, Draft, Edge
+from cqg.graph.names import Names, Spellings, entity_name, look_up, plain_case, term_label
+from cqg.graph.question import build_graph
 from cqg.graph.schema import Schema
-from cqg.graph.shape import SEPARATOR, Relation, Shape, Slot, describe_row
-from cqg.graph.syntax import Terms, new_tuple
+from cqg.graph.shape import SEPARATOR, Row, Shape, Slot
+from cqg.graph.syntax import RECORDS
+from cqg.graph.terms import Terms
+from cqg.graph.tree import Node, describe_row, grow_tree
 from cqg.graph.values import describe_value, describe_window
 
 MAX_DEPTH = 40
 LABELS_KEPT = 1 << 16
+new_tuple = tuple.__new__  # a third of the time of a NamedTuple's own constructor
 
 
 class _Predicate(NamedTuple):
@@ -28,47 +31,76 @@ class _Predicate(NamedTuple):
     names: Spellings  # under which a table may give its label
 
 
-def _look_at(schema: Schema, known: str) -> _Predicate:
-    spellings = tuple(known[1:].split(" "))
-    key = schema.key(spellings)
+def _look_at(schema: Schema, spellings: Spellings) -> _Predicate:
+    key, names = schema.key(spellings), wikidata.label_spellings(spellings)
     return _Predicate(
-        spellings,
-        key,
-        schema.is_type_predicate(spellings),
-        frozenset(schema.wording.get(key, ())),
-        label_spellings(spellings),
+        spellings, key, schema.is_type_predicate(spellings), frozenset(schema.wording.get(key, ())), names
     )
+
+
+class _Entity(NamedTuple):
+    vertex: int
+    term: int
+    spellings: Spellings  # if the key holds them
+    is_class: bool
+    worded: frozenset[str]
+
+
+class _Literal(NamedTuple):
+    vertex: int
+    datum: Datum
+    until: Datum | None
+    is_class: bool
+    now: str  # the date that means "now" here, if any
 
 
 class _Plan:
     """What is the same for all queries that differ only in their names and values."""
 
-    __slots__ = ("tree", "size", "constants", "edges", "edge_labels", "predicate_names", "entities", "literals")
+    __slots__ = ("graph", "labels", "constants", "edges", "edge_labels", "predicate_names", "entities", "literals")
 
-    def __init__(self, graph: QueryGraph, look_at: Callable[[str], _Predicate]) -> None:
-        self.tree, self.size, self.constants = graph.compile(), len(graph.nodes), graph.terms.constants
+    def __init__(self, draft: Draft, masked: list[Any], look_at: Callable[[Spellings], _Predicate], now: str) -> None:
+        self.graph, self.constants = draft.compile(), draft.constants
+        self.labels = [vertex.label for vertex in draft.vertices]
         self.edges = [
-            (edge.operator, [look_at(graph.terms.known[term]) for term in edge.predicates]) for edge in graph.edges
+            (edge.operator, edge.predicate and look_at(draft.terms.spellings(edge.predicate))) for edge in draft.edges
         ]
         self.edge_labels: list[str] | None = None  # under the reader's own names
         self.predicate_names: set[str] | None = None  # found when a record first brings names
-        # (node, term, its spellings if the key has them, whether it is a class, the entities that are worded here)
-        self.entities: list[tuple[int, int, Spellings, bool, frozenset[str]]] = []
-        # (node, term, datatype, whether it is a class, the window's last term or -1, whether it can mean "now")
-        self.literals: list[tuple[int, int, str, bool, int, bool]] = []
-        arriving = {edge.target: (edge.source, *own) for edge, own in zip(graph.edges, self.edges)}
-        for index, (constant, until, _) in enumerate(graph.nodes):
-            if constant is None:
+        self.entities: list[_Entity] = []
+        self.literals: list[_Literal] = []
+        arriving = {edge.target: (edge, predicate) for edge, (_, predicate) in zip(draft.edges, self.edges)}
+        for vertex, (datum, until, _, _) in enumerate(draft.vertices):
+            if datum is None:
                 continue
-            source, operator, predicates = arriving.get(index, (-1, "", []))
-            only = predicates[0] if len(predicates) == 1 and not operator else None
-            if constant.datatype == "iri":
-                spellings = graph.terms.spellings(constant.term) if graph.terms.known[constant.term] else ()
-                is_class, worded = (only.is_type, only.worded) if only else (False, frozenset[str]())
-                self.entities.append((index, constant.term, spellings, is_class, worded))
+            edge, predicate = arriving.get(vertex, (None, None))
+            before = arriving.get(edge.source, (None, None)) if edge and not predicate else (None, None)
+            if edge and edge.operator in ("one of", "!="):  # it stands where its variable does
+                edge, predicate = before if before[1] and before[1].is_type else (edge, None)
+            is_class = bool(edge and predicate and predicate.is_type and not edge.operator)
+            if datum.datatype == "iri":
+                spellings = draft.terms.values[datum.term] if masked[datum.term] is None else ()
+                worded = predicate.worded if predicate else frozenset[str]()
+                self.entities.append(new_tuple(_Entity, (vertex, datum.term, spellings, is_class, worded)))
             else:
-                soft = operator == "during" or (source in arriving and arriving[source][1] == "if any")
-                self.literals.append((index, *constant, bool(only and only.is_type), until.term if until else -1, soft))
+                self.literals.append(_Literal(vertex, datum, until, is_class, _now(edge, before[0], draft, now)))
+
+
+def _now(edge: Edge | None, before: Edge | None, draft: Draft, now: str) -> str:
+    """A date can mean "now" only as a bound on a fact's time, and only in the graph whose convention that is."""
+    if not edge or not (edge.operator == "during" or (before and before.operator == "if any")):
+        return ""
+    predicates = [
+        own.predicate.text for own in draft.edges if own.predicate and edge.source in (own.source, own.target)
+    ]
+    return freebase.NOW if any(iri.startswith(freebase.NAMESPACE) for iri in predicates) else now
+
+
+class _Fork(NamedTuple):
+    """The queries of one key have different plans, by the values of a few terms: a language, a pattern."""
+
+    terms: frozenset[int]
+    values_of: Callable[[list[Any]], Any]
 
 
 class ShapeReader:
@@ -77,8 +109,9 @@ class ShapeReader:
     def __init__(self, schema: Schema, names: Names | None = None, cache: int = 1 << 16) -> None:
         self.schema = schema
         self._tables: tuple[Names, ...] = () if names is None else (names,)
-        look_at = lru_cache(LABELS_KEPT)(partial(_look_at, schema))
-        self._plan = lru_cache(cache)(lambda key: _Plan(build_graph(key), look_at))
+        self._plans: dict[object, _Plan | _Fork] = {}
+        self._capacity = cache
+        self._look_at = lru_cache(LABELS_KEPT)(partial(_look_at, schema))
         self._describe = lru_cache(LABELS_KEPT)(partial(describe_row, schema))
         self._term_label = lru_cache(LABELS_KEPT)(term_label)
         self._own_label = lru_cache(LABELS_KEPT)(partial(self._label, self._tables))
@@ -86,59 +119,82 @@ class ShapeReader:
     def read(self, sparql: str, names: Names | None = None) -> tuple[Shape, list[Slot]]:
         """`names` win over the reader's own. Raises QueryError."""
         key, terms = _core.mask(sparql)
-        try:
-            plan = self._plan(key)
-        except SparqlSyntaxError as error:
-            raise QueryError(
-                f"{error} near `{_unmask(error.near, key, terms)}`" if error.near else str(error)
-            ) from None
+        plan = self._plans.get(key)
+        if type(plan) is _Fork:
+            plan = self._plans.get((plan.values_of, plan.values_of(terms)))
+        if type(plan) is not _Plan:
+            plan = self._make_plan(sparql, key, terms)
         terms += plan.constants
         tables = (names, *self._tables) if names else self._tables
-        size = plan.size
-        labels, values = [""] * size, [""] * size
+        labels = plan.labels[:]
+        values = [""] * len(labels)
         slots: dict[int, Slot] = {}
 
-        for node, term, spellings, is_class, worded in plan.entities:
+        for vertex, term, spellings, is_class, worded in plan.entities:
             spellings = spellings or terms[term]
             name = look_up(spellings, tables)
             if is_class:
-                labels[node] = f"class{SEPARATOR}{plain_case(name) if name else self._term_label(spellings, 'class')}"
+                labels[vertex] = f"class{SEPARATOR}{plain_case(name) if name else self._term_label(spellings, 'class')}"
             elif worded and not worded.isdisjoint(spellings):
-                labels[node] = f"wording{SEPARATOR}{' '.join((name or entity_name(spellings)).split())}"
+                labels[vertex] = f"wording{SEPARATOR}{' '.join((name or entity_name(spellings)).split())}"
             else:
-                labels[node], values[node] = "entity", spellings[0]
-                slots[node] = new_tuple(Slot, (name or entity_name(spellings), spellings[0]))
-        for node, term, datatype, is_class, until, soft in plan.literals:
+                labels[vertex], values[vertex] = "entity", spellings[0]
+                slots[vertex] = new_tuple(Slot, (name or entity_name(spellings), spellings[0]))
+        for vertex, (term, datatype), until, is_class, now in plan.literals:
             value = terms[term]
-            if until < 0:
+            if until is None:
                 kind, text = describe_value(value, datatype)
             else:
-                kind, text = describe_window(value, terms[until], datatype)
-                value = value if until == term else f"{value}/{terms[until]}"
-            if kind == "now" or (soft and value == self.schema.now != ""):
-                labels[node] = "now"
+                kind, text = describe_window((value, datatype), (terms[until.term], until.datatype))
+                value = value if until.term == term else f"{value}/{terms[until.term]}"
+            if kind == "now" or value == now != "":
+                labels[vertex] = "now"
             elif is_class and kind == "text":
-                labels[node] = f"class{SEPARATOR}{plain_case(text)}"
+                labels[vertex] = f"class{SEPARATOR}{plain_case(text)}"
             else:
-                labels[node], values[node], slots[node] = kind, f"{kind} {text}", new_tuple(Slot, (text, value))
+                labels[vertex], values[vertex], slots[vertex] = kind, f"{kind} {text}", new_tuple(Slot, (text, value))
 
         if names and plan.predicate_names is None:
-            plan.predicate_names = {name for _, own in plan.edges for predicate in own for name in predicate.names}
+            plan.predicate_names = {name for _, predicate in plan.edges if predicate for name in predicate.names}
         if names and not names.keys().isdisjoint(plan.predicate_names or ()):
             edge_labels = _edge_labels(plan, partial(self._label, tables))
         else:
             edge_labels = plan.edge_labels = plan.edge_labels or _edge_labels(plan, self._own_label)
-        shape, slot_nodes = plan.tree.linearize(edge_labels, labels, values)
+        shape, slot_vertices = plan.graph.linearize(edge_labels, labels, values, Row)
         if len(shape) > MAX_DEPTH and _depth(shape) > MAX_DEPTH:
             raise QueryError(f"the query has more than {MAX_DEPTH} relations and operators in one chain")
-        return shape, list(map(slots.__getitem__, slot_nodes))
+        return shape, list(map(slots.__getitem__, slot_vertices))
 
-    def relations(self, shape: Shape) -> list[Relation]:
-        return [self._describe(row[1], row[2], row[3]) for row in shape]
+    def _make_plan(self, sparql: str, key: str, masked: list[Any]) -> _Plan:
+        query, values = _core.parse(sparql, RECORDS)
+        terms = Terms(values)
+        try:
+            plan = _Plan(build_graph(query, terms, self.schema), masked, self._look_at, self.schema.now)
+        except RecursionError:
+            raise QueryError("an expression in the query is too long") from None
+        if not self._capacity:
+            return plan
+        if len(self._plans) >= self._capacity:
+            self._plans.clear()
+        deciding = frozenset(term for term in terms.looked_at if term >= 0 and masked[term] is not None)
+        fork = self._plans.get(key)
+        if type(fork) is not _Fork and not deciding:
+            self._plans[key] = plan
+            return plan
+        if type(fork) is not _Fork or not deciding <= fork.terms:
+            deciding |= fork.terms if type(fork) is _Fork else frozenset()
+            fork = self._plans[key] = _Fork(deciding, itemgetter(*deciding))
+        self._plans[fork.values_of, fork.values_of(masked)] = plan
+        return plan
+
+    def tree(self, shape: Shape) -> list[Node]:
+        """The nodes in the order of their rows, so the root comes first."""
+        return grow_tree(shape, self._describe)
 
     def edge_label(self, key: str) -> str:
-        """Of the Freebase predicate `key`."""
-        return SEPARATOR + self._own_label(_look_at(self.schema, f"<{FREEBASE}{key} {key}"))
+        """Of the predicate that the schema lists as `key`."""
+        iri = freebase.NAMESPACE + key if freebase.is_own_key(key) else key
+        return SEPARATOR + self._own_label(self._look_at((iri, key)))
 
     def _label(self, tables: tuple[Names, ...], predicate: _Predicate) -> str:
         if predicate.is_type:
@@ -150,25 +206,11 @@ class ShapeReader:
 
 def _depth(shape: Shape) -> int:
     """The last row is among the deepest."""
-    row, depth = len(shape) - 1, 0
-    while row:
-        row, depth = shape[row][0], depth + 1
+    row, depth = shape[-1], 0
+    while row.parent >= 0:
+        row, depth = shape[row.parent], depth + 1
     return depth
 
 
 def _edge_labels(plan: _Plan, label: Callable[[_Predicate], str]) -> list[str]:
-    return [SEPARATOR.join([operator, *sorted(map(label, predicates))]) for operator, predicates in plan.edges]
-
-
-def _unmask(masked: str, key: str, terms: list[str | Spellings | None]) -> str:
-    known = Terms(key.split("\0")[1:])
-
-    def written(found: re.Match[str]) -> str:
-        index = int(found[0].strip('<>"+'))
-        term = terms[index] if index < len(terms) else "…"
-        term = known.spellings(index) if term is None else term
-        if isinstance(term, tuple):
-            return term[1] if len(term) > 2 else f"<{term[0]}>"
-        return f'"{term[:40]}"' if found[0].startswith('"') else term[:40]
-
-    return re.sub(r'<\d+>|"\d+"|(?<!\S)\+?\d+(?!\S)', written, masked)
+    return [operator + SEPARATOR + label(predicate) if predicate else operator for operator, predicate in plan.edges]

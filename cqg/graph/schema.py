@@ -9,13 +9,13 @@ from typing import Any, NamedTuple
 
 import orjson
 
-from cqg.graph.names import FREEBASE, Spellings, plain_case
+from cqg.graph import freebase, wikidata
+from cqg.graph.names import Spellings, plain_case
+from cqg.graph.syntax import RDF_TYPE, XSD
 
-TYPE_PREDICATES = (
-    "http://www.w3.org/1999/02/22-rdf-syntax-ns#type",
-    "http://www.wikidata.org/prop/direct/P31",
-    FREEBASE + "type.object.type",
-)
+TYPE_PREDICATES = (RDF_TYPE, wikidata.INSTANCE_OF, freebase.TYPE)
+FACTS_KEPT = 1 << 16
+LISTS = ("mediators", "people", "type_predicates")
 
 
 class PredicateFacts(NamedTuple):
@@ -39,22 +39,52 @@ class Schema:
 
     def __post_init__(self) -> None:
         self._mediators, self._people = frozenset(self.mediators), frozenset(self.people)
+        self._facts: dict[str, PredicateFacts] = {}
 
     def key(self, spellings: Spellings) -> str:
         """How this schema knows a predicate: by the spelling that it lists, else by the IRI."""
+        if wikidata.is_of_statement(spellings[0]):  # it shares its local name with the property's other predicates
+            return spellings[0]
         for spelling in spellings:
             if spelling in self.predicates:
                 return spelling
-        return spellings[0].removeprefix(FREEBASE)
+        return spellings[0].removeprefix(freebase.NAMESPACE)
 
     def facts(self, key: str) -> PredicateFacts:
+        if key not in self._facts:
+            if len(self._facts) == FACTS_KEPT:
+                self._facts.clear()
+            self._facts[key] = self._find_facts(key)
+        return self._facts[key]
+
+    def _find_facts(self, key: str) -> PredicateFacts:
+        if wikidata.is_of_statement(key):
+            space, id_ = wikidata.split_property(key)
+            own = self.facts(self.key(wikidata.label_spellings((wikidata.DIRECT + id_, id_)))) if id_ else None
+            if space == wikidata.CLAIM and own:
+                return PredicateFacts(own.label, own.domain, wikidata.STATEMENT)
+            return PredicateFacts(
+                own.label if own else wikidata.DETAILS[key], wikidata.STATEMENT, own.range if own else ""
+            )
         if key in self.predicates:
             return PredicateFacts(**self.predicates[key])
+        if id_ := wikidata.split_property(key)[1]:
+            return PredicateFacts(**self.predicates.get(wikidata.DIRECT + id_, {}))
         # A Freebase id starts with its domain.
-        return PredicateFacts(domain=key.rpartition(".")[0] if "/" not in key and ":" not in key else "")
+        return PredicateFacts(domain=key.rpartition(".")[0] if freebase.is_own_key(key) else "")
 
     def is_mediator(self, type_: str) -> bool:
-        return type_ in self._mediators
+        return type_ in self._mediators or type_ == wikidata.STATEMENT
+
+    def kind_of(self, type_: str) -> str:
+        """A broad kind, such that most things of different kinds are known to differ. Empty where nothing is known."""
+        if type_.startswith((XSD, "xsd:")):
+            return "value"
+        if self.is_mediator(type_):
+            return type_
+        if freebase.is_own_key(type_):
+            return "person" if self.is_person(type_) else freebase.kind_of(type_)
+        return ""
 
     def is_person(self, type_: str) -> bool:
         return type_ in self._people
@@ -83,15 +113,37 @@ class Schema:
         if path.is_dir():
             return _read_freebase_folder(path)
         try:
-            schema = cls(**orjson.loads(_read(path)))
-            for key in schema.predicates:
-                if not all(isinstance(fact, str) for fact in schema.facts(key)):
-                    raise TypeError(f"the facts of {key} must be text")
-            if not isinstance(schema.phrases, dict):
-                raise TypeError("`phrases` must be an object")
-        except (TypeError, orjson.JSONDecodeError) as error:
+            stored = orjson.loads(_read(path))
+            _check_fields(stored)
+        except ValueError as error:
             raise ValueError(f"{path} is not a schema: {error}") from None
-        return schema
+        return cls(**stored)
+
+
+def _check_fields(stored: Any) -> None:
+    def is_texts(value: Any) -> bool:
+        return isinstance(value, list) and all(isinstance(item, str) for item in value)
+
+    def is_facts(value: Any) -> bool:
+        return isinstance(value, dict) and value.keys() <= set(PredicateFacts._fields) and is_texts([*value.values()])
+
+    if not isinstance(stored, dict):
+        raise ValueError("it must be an object")
+    for name, value in stored.items():
+        if name not in Schema.__dataclass_fields__:
+            raise ValueError(f"`{name}` is none of {', '.join(Schema.__dataclass_fields__)}")
+        if name in LISTS and not is_texts(value):
+            raise ValueError(f"`{name}` must be a list of texts")
+        if name == "now" and not isinstance(value, str):
+            raise ValueError("`now` must be a date as text")
+        if name not in (*LISTS, "now") and not isinstance(value, dict):
+            raise ValueError(f"`{name}` must be an object")
+    for key, facts in stored.get("predicates", {}).items():
+        if not is_facts(facts):
+            raise ValueError(f"the facts of {key} must be text, under {', '.join(PredicateFacts._fields)}")
+    for name in ("wording", "phrases"):
+        if wrong := [key for key, own in stored.get(name, {}).items() if not is_texts(own)]:
+            raise ValueError(f"the {name} of {wrong[0]} must be a list of texts")
 
 
 def _read(path: Path) -> str:

@@ -1,111 +1,120 @@
-"""A query as it is written: the input of the graph builder."""
+"""A query as it is written. The parser in the core makes these records."""
 
-from dataclasses import dataclass, field
+from __future__ import annotations
+
 from typing import NamedTuple, TypeAlias
 
 from cqg._core import QueryError
 
-new_tuple = tuple.__new__  # a third of the time of a NamedTuple's own constructor
+XSD = "http://www.w3.org/2001/XMLSchema#"
+RDF_TYPE = "http://www.w3.org/1999/02/22-rdf-syntax-ns#type"
+RDFS = "http://www.w3.org/2000/01/rdf-schema#"
+AGGREGATES = frozenset(("COUNT", "SUM", "AVG", "MIN", "MAX", "SAMPLE", "GROUP_CONCAT"))
 
 
 class Constant(NamedTuple):
-    """An IRI or literal. Its text is masked: `term` is its place in the query's list of terms."""
+    kind: str  # "iri", "literal", "number" or "boolean"
+    text: str  # the full IRI, or the literal's unescaped text
+    language: str = ""
+    datatype: str = ""  # a full IRI
+    term: int = -1  # its place among the query's terms; a boolean is none of them
 
-    term: int
-    datatype: str = ""  # "iri", "number", "text", an XSD local name in lower case, or "" for a plain literal
+
+class Path(NamedTuple):
+    operator: str  # one of / | ^ * + ? !
+    parts: tuple[Constant | Path, ...]
+
+
+class Triple(NamedTuple):
+    """A variable is a string: "?x", or a blank node's "_:b" or "[7]". A collection is a call of COLLECTION."""
+
+    subject: Expression
+    predicate: str | Constant | Path
+    object: Expression
 
 
 class Call(NamedTuple):
-    """An operator, function or aggregate, named in upper case. "CAST" stands for every XSD cast."""
+    """An operator, function or aggregate, named in upper case.
+
+    EXISTS has a group for its argument, FUNCTION starts with the function's IRI, IN with what is looked for,
+    and COUNT(*) has none. NOT is "!".
+    """
 
     name: str
-    arguments: tuple["Expression", ...]
+    arguments: tuple[Expression, ...]
+    distinct: bool = False
 
 
-class Predicate(NamedTuple):
-    """One step along any of `terms`, or several steps if `repeat` is "+" or "*"."""
+class Group(NamedTuple):
+    """What stands between a pair of braces, in order."""
 
-    terms: tuple[int, ...]
-    repeat: str = ""
-
-
-Operand: TypeAlias = str | Constant  # a string is a variable
-Triple: TypeAlias = tuple[Operand, Predicate, Operand]
+    elements: tuple[Element, ...]
 
 
-@dataclass(slots=True, eq=False)
-class Group:
-    """What stands between a pair of braces."""
-
-    triples: list[Triple] = field(default_factory=list)
-    filters: list["Expression"] = field(default_factory=list)
-    unions: list[list["Group"]] = field(default_factory=list)
-    optionals: list["Group"] = field(default_factory=list)
-    selects: list["Select"] = field(default_factory=list)
-    binds: dict[str, "Expression"] = field(default_factory=dict)
-
-    def absorb(self, other: "Group") -> None:
-        self.triples += other.triples
-        self.filters += other.filters
-        self.unions += other.unions
-        self.optionals += other.optionals
-        self.selects += other.selects
-        self.binds |= other.binds
+class Optional(NamedTuple):
+    pattern: Group
 
 
-Expression: TypeAlias = str | Constant | Call | Group  # a group is EXISTS { ... }
+class Minus(NamedTuple):
+    pattern: Group
 
 
-@dataclass(slots=True, eq=False)
-class Select:
-    """A query or sub-select. ASK has no columns."""
+class Union(NamedTuple):
+    branches: tuple[Group, ...]
 
-    columns: list[str]
+
+class Filter(NamedTuple):
+    test: Expression
+
+
+class Bind(NamedTuple):
+    value: Expression
+    variable: str
+
+
+class Values(NamedTuple):
+    variables: tuple[str, ...]
+    rows: tuple[tuple[Constant | None, ...], ...]  # None is UNDEF
+
+
+class Source(NamedTuple):
+    keyword: str  # "GRAPH" or "SERVICE"
+    name: str | Constant
+    pattern: Group
+
+
+class Column(NamedTuple):
+    value: Expression
+    alias: str | None = None
+
+
+class Order(NamedTuple):
+    value: Expression
+    descending: bool = False
+
+
+class Select(NamedTuple):
+    """A query, or a sub-select. SELECT * has no columns."""
+
+    form: str  # "SELECT", "ASK", "CONSTRUCT" or "DESCRIBE"
+    columns: tuple[Column, ...]
     where: Group
-    group_by: list[Expression] = field(default_factory=list)
-    order_by: list[tuple[Expression, bool]] = field(default_factory=list)  # with True for descending
+    group_by: tuple[Column, ...] = ()
+    having: tuple[Expression, ...] = ()
+    order_by: tuple[Order, ...] = ()
     limit: int | None = None
     offset: int = 0
+    distinct: bool = False
 
 
-@dataclass(slots=True)
-class Terms:
-    """The part of a query's terms that may shape its graph."""
-
-    known: list[str]  # "=" and the text of a structural term; "" for any other
-    constants: list[str] = field(default_factory=list)  # literals that the graph adds; they follow the query's own
-
-    def text(self, term: int) -> str | None:
-        return self.known[term][1:] if self.known[term] else None
-
-    def spellings(self, term: int) -> tuple[str, ...]:
-        """An IRI in full, under each prefix, and as its local name."""
-        return tuple(self.known[term][1:].split(" "))
-
-    def iri(self, term: int) -> str:
-        return self.known[term][1:].partition(" ")[0]
-
-    def add(self, text: str, datatype: str) -> Constant:
-        self.known.append("=" + text)
-        self.constants.append(text)
-        return Constant(len(self.known) - 1, datatype)
+Expression: TypeAlias = str | Constant | Call | Group
+Element: TypeAlias = Triple | Group | Optional | Minus | Union | Filter | Bind | Values | Source | Select
+# In the order of Syntax::Kind in csrc/parser.h.
+RECORDS = (
+    *(Constant, Path, Triple, Call, Group, Optional, Minus, Union),
+    *(Filter, Bind, Values, Source, Column, Order, Select),
+)
 
 
 def unsupported(construct: str) -> QueryError:
     return QueryError(f"not supported: {construct}")
-
-
-def variables(part: Expression | Select) -> list[str]:
-    """Every use of a variable that is visible from outside `part`, with repeats."""
-    if isinstance(part, str):
-        return [part]
-    if isinstance(part, Constant):
-        return []
-    if isinstance(part, Select):
-        return part.columns
-    if isinstance(part, Call):
-        return [name for argument in part.arguments for name in variables(argument)]
-    branches = [branch for union in part.unions for branch in union]
-    inner: list[Expression | Select] = [*part.filters, *branches, *part.optionals, *part.selects, *part.binds.values()]
-    ends = [end for subject, _, object_ in part.triples for end in (subject, object_) if isinstance(end, str)]
-    return [*ends, *part.binds, *(name for item in inner for name in variables(item))]

@@ -2,48 +2,67 @@
 
 import re
 
+from cqg.graph.languages import language_name
+
 MONTHS = "January February March April May June July August September October November December".split()  # noqa: SIM905
 ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth".split()  # noqa: SIM905
 DATE_TYPES = ("date", "datetime", "gyear", "gyearmonth", "datetimestamp")
 DATE = re.compile(
-    r"(-?\d{1,4})(?:-(0[1-9]|1[0-2])(?:-(0[1-9]|[12]\d|3[01])(?:T(\d\d:\d\d)(:\d\d(?:\.\d+)?)?)?)?)?(Z|[+-]\d\d:\d\d)?"
+    r"(?P<year>-?\d{1,4})(?:-(?P<month>0\d|1[0-2])(?:-(?P<day>[012]\d|3[01])"
+    r"(?:[T ](?P<time>\d\d:\d\d)(?P<seconds>:\d\d(?:\.\d+)?)?)?)?)?(?P<zone>Z|[+-]\d\d:\d\d)?"
 )
 NUMBER = re.compile(r"[+-]?(?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d+)?")
-TIME_KINDS = ("year", "date", "now", "dates")
+TIME_KINDS = ("year", "date", "now", "dates", "ago", "years ago")
+AS_THEY_ARE = ("count", "now", "ago", "years ago")
+ESCAPES = str.maketrans({"\n": "\\n", "\r": "\\r", "\t": "\\t"})
 
 
 def describe_value(text: str, datatype: str) -> tuple[str, str]:
-    """The kind of a literal, which is part of the shape, and its wording, which is a slot."""
-    if datatype in ("count", "now"):
+    """The kind of a literal, which is part of the shape, and its wording, which is a slot.
+
+    `datatype` is an XSD local name in lower case, "" for a plain literal, "unit" and a unit's words, or a kind.
+    """
+    if datatype in AS_THEY_ARE:
         return datatype, text
     if datatype == "name" and text.strip():
         return "entity", " ".join(text.split())
     if datatype == "rank":
         return "rank", " to ".join(dict.fromkeys(ordinal(int(place)) for place in text.split()))
+    if datatype == "language":
+        return "language", " or ".join(map(language_name, text.split("|")))
+    if datatype == "piece":
+        return "piece", text.translate(ESCAPES)
     date = DATE.fullmatch(text) if datatype in DATE_TYPES or (len(text) >= 10 and text[4] == "-") else None
     if date:
-        return _describe_date(*date.groups())
+        return _describe_date(date)
     if datatype != "text" and NUMBER.fullmatch(text):
         return "number", text + datatype.removeprefix("unit") if datatype.startswith("unit ") else text
-    return "text", " ".join(text.split()) or '""'
+    # Only quotation marks can show that a text is empty, or has spaces at its ends.
+    return "text" if text and text == text.strip() else "piece", text.translate(ESCAPES)
 
 
-def _describe_date(
-    year: str, month: str | None, day: str | None, time: str | None, *rest: str | None
-) -> tuple[str, str]:
-    """A month is of the kind "year": both go with "in"."""
-    year = f"{-int(year)} BC" if int(year) < 0 else str(int(year))
-    if not day or not month:
-        return "year", f"{MONTHS[int(month) - 1]} {year}" if month else year
-    date = f"{MONTHS[int(month) - 1]} {int(day)}, {year}"
-    seconds, zone = rest
-    clock = (time or "00:00") + (seconds if seconds and float(seconds[1:]) else "")
-    return "date", date if clock == "00:00" else f"{date} at {clock}{' UTC' + zone.rstrip('Z') if zone else ''}"
+def _describe_date(date: re.Match[str]) -> tuple[str, str]:
+    """A month is of the kind "year": both go with "in". There is no year 0, so XSD's 0 is 1 BC."""
+    number = int(date["year"])
+    year = f"{1 - number} BC" if number <= 0 else str(number)
+    if not date["month"]:
+        return "year", year
+    month = MONTHS[max(int(date["month"]), 1) - 1]  # Wikidata's users write 00 for the start
+    if not date["day"]:
+        return "year", f"{month} {year}"
+    day = f"{month} {max(int(date['day']), 1)}, {year}"
+    if not date["time"]:
+        return "date", day
+    clock = date["time"] + (date["seconds"] if date["seconds"] and float(date["seconds"][1:]) else "")
+    offset = "" if date["zone"] in (None, "Z", "+00:00") else date["zone"]
+    if clock == "00:00" and not offset:
+        return "date", day
+    return "date", f"{day} at {clock} UTC{offset}" if date["zone"] else f"{day} at {clock}"
 
 
-def describe_window(start: str, end: str, datatype: str) -> tuple[str, str]:
-    """One day, one calendar year, or the two ends joined by "and"."""
-    (kind, first), (_, last) = describe_value(start, datatype), describe_value(end, datatype)
+def describe_window(start: tuple[str, str], end: tuple[str, str]) -> tuple[str, str]:
+    """One day, one calendar year, or the two ends joined by "and". Each end is a text and its datatype."""
+    (kind, first), (_, last) = describe_value(*start), describe_value(*end)
     if first == last:
         return kind, first
     year = first.removeprefix("January 1, ")

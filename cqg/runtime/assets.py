@@ -3,9 +3,9 @@
 from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
-from cqg.graph import Schema
+from cqg.check.lexicon import Lexicon
+from cqg.graph import Schema, freebase
 from cqg.runtime.features import Vocabulary
-from cqg.wording.lexicon import Lexicon
 
 
 @dataclass
@@ -27,5 +27,7 @@ class Assets:
     @classmethod
     def from_dict(cls, stored: dict[str, Any], style: bytes) -> "Assets":
         parts: dict[str, Any] = {"vocabulary": Vocabulary(**stored["vocabulary"]), "schema": Schema(**stored["schema"])}
+        if parts["schema"].now == freebase.NOW:  # it was stored for Freebase alone, whose module now knows it
+            parts["schema"].now = ""
         parts["lexicon"] = stored["lexicon"] and Lexicon(**stored["lexicon"])
         return cls(**stored | parts, style=style)

@@ -1,21 +1,23 @@
 """Which words of a question say which constraint of its query, and where the model looked as it wrote each."""
 
+import re
 from dataclasses import dataclass
 
 import numpy as np
 
-from cqg import _core
-from cqg.graph import QueryError, Relation, Slot
-from cqg.graph.shape import children_of
+from cqg import _core, english
+from cqg.check.lexicon import Lexicon, content_words
+from cqg.grammar.notation import NOUN
+from cqg.grammar.operators import operator_words
+from cqg.grammar.phrasebook import label_words
+from cqg.grammar.template import ENDINGS, MARKS, Tokens
+from cqg.graph import Node, QueryError, Slot
 from cqg.runtime.features import JOINT, START
 from cqg.runtime.generator import Generator
 from cqg.runtime.result import Result
-from cqg.runtime.search import LIVE
+from cqg.runtime.search import LIVE, Problem
 from cqg.runtime.sessions import HostModel
-from cqg.runtime.writer import Attempt, Request
-from cqg.wording.lexicon import Lexicon, content_words, label_words
-from cqg.wording.operators import directed, operator_words
-from cqg.wording.template import MARKS, Tokens
+from cqg.runtime.writer import Request
 
 
 @dataclass
@@ -38,61 +40,60 @@ def explain(generator: Generator, sparql: str) -> Explanation:
     if result.error:
         raise QueryError(result.error)
     shape, slots = generator.reader.read(sparql)
-    relations, children = generator.reader.relations(shape), children_of(shape)
     attempt = generator.writer.prepare(Request(shape, (), 1))
-    as_seen = attempt.relations if attempt else relations  # the model may know a relation only by its label
-    lexicon = generator.writer.assets.lexicon or Lexicon()
-    shown = [at for at, token in enumerate(result.tokens) if token not in MARKS]
+    shown = [at for at, token in enumerate(result.tokens) if token not in MARKS and token not in ENDINGS]
     tokens = [result.tokens[at] for at in shown]
-    attention = (
-        _attention(generator, attempt, result.tokens)[shown]
-        if attempt and result.method == "model"
-        else np.zeros((0, len(shape)))
-    )
+    attention = np.zeros((0, len(shape)))
+    if attempt.problem and result.method == "model":
+        attention = _attention(generator, attempt.tree, attempt.problem, result.tokens)[shown]
 
     lines: list[Line] = []
-    pending = [(0, "", "")]
+    pending = [(attempt.tree[0], "", "")]
     while pending:
-        row, own, below = pending.pop()
-        relation = relations[row]
-        saying = {
-            shape[row][4],
-            *operator_words(relation, relations[shape[row][0]]),
-            *content_words(label_words(relation)),
-        }
-        saying |= lexicon.own_cues(as_seen[row]) | ({relation.operator} & {"not", "either", "or"})
+        node, own, below = pending.pop()
+        saying = _saying(node, generator)
         said_by = [at for at, token in enumerate(tokens) if token in saying]
-        lines.append(
-            Line(own, _describe(relation, shape[row][4], shape[row][5], slots), said_by, attention[:, row].tolist())
-        )
-        for child in reversed(children[row]):
-            is_last = child == children[row][-1]
+        lines.append(Line(own, _describe(node, slots), said_by, attention[:, node.index].tolist()))
+        for child in reversed(node.children):
+            is_last = child is node.children[-1]
             pending.append((child, below + ("└─ " if is_last else "├─ "), below + ("   " if is_last else "│  ")))
     return Explanation(result, [slots[token].text if isinstance(token, int) else token for token in tokens], lines)
 
 
-def _describe(relation: Relation, slot: int, same_as: int, slots: list[Slot]) -> str:
+def _saying(node: Node, generator: Generator) -> set[str | int]:
+    """The tokens that may say a node."""
+    relation, phrasebook = node.relation, generator.writer.phrasebook
+    words = [*operator_words(relation, node.parent.relation), *content_words(label_words(relation))]
+    if relation.label:
+        patterns = phrasebook.of_class(relation.words) if relation.words else phrasebook.of_relation(relation).patterns
+        phrased = [word for own in patterns if own.mark != NOUN or relation.words for word in own.words]
+        words += content_words(form for word in phrased if isinstance(word, str) for form in word.split("/"))
+    cues = (generator.writer.assets.lexicon or Lexicon()).own_cues(relation)
+    forms = [form for word in words for form in (word, english.singular(word), english.plural(word))]
+    return {node.slot, *forms, *cues, *({node.operator} & {"not", "either", "or"})}
+
+
+def _describe(node: Node, slots: list[Slot]) -> str:
+    relation = node.relation
     if relation.operator == "root":
         return "answer"
-    node = (
-        slots[slot].text
-        if slot >= 0
-        else relation.words or relation.kind or ("(the same again)" if same_as >= 0 else "?")
-    )
-    if not relation.labels:
-        return f"{directed(relation)} {node if node != '?' else ''}".rstrip()
-    label = " | ".join(relation.labels) + (f" ({relation.operator})" if relation.operator else "")
-    return f"←{label}─ {node}" if relation.inverted else f"─{label}→ {node}"
+    end = slots[node.slot].text if node.slot >= 0 else relation.words or relation.kind
+    end = end or ("(the same again)" if node.original else "?")
+    if not relation.label:
+        operator = re.sub(r" (\d{3})", lambda place: f" {int(place[1]) + 1}", relation.directed)
+        return f"{operator} {end if end != '?' else ''}".rstrip()
+    label = relation.label + (f" ({relation.operator})" if relation.operator else "")
+    return f"←{label}─ {end}" if relation.inverted else f"─{label}→ {end}"
 
 
-def _attention(generator: Generator, attempt: Attempt, tokens: Tokens) -> np.ndarray:
+def _attention(generator: Generator, nodes: list[Node], problem: Problem, tokens: Tokens) -> np.ndarray:
     """Replays the question through the decoder: [tokens, rows]."""
     model, featurizer = generator.writer.model, generator.writer.searcher.featurizer
     if not isinstance(model, HostModel):
         raise ValueError("an explanation needs device='cpu'")
-    shape, tree, vocabulary = attempt.shape, attempt.problem.tree, featurizer.vocabulary
+    tree, vocabulary = problem.tree, featurizer.vocabulary
     arrays = _core.Batch([tree], vocabulary.writable).arrays()
-    ids = featurizer.token_ids(tokens, shape, tree, arrays["tokens"][0].tolist(), len(shape), arrays["words"].shape[2])
+    ids = featurizer.token_ids(tokens, nodes, tree, arrays["tokens"][0].tolist(), len(nodes), arrays["words"].shape[2])
     memory, first, steps = model.encode(arrays), np.zeros(1, np.int64), []
     for previous, token in zip((START, *ids), ids):
         feed = {name: memory[name] for name in model.step_inputs} | dict(zip(LIVE, (first, first, first + previous)))

@@ -5,13 +5,12 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import takewhile
 
-from cqg import _core
-from cqg.graph import Relation, Shape
+from cqg import _core, english
+from cqg.check.lexicon import RELATIONS_KEPT
+from cqg.grammar.phrasebook import label_words
+from cqg.grammar.template import MARKS, Tokens
+from cqg.graph import Node, Relation
 from cqg.graph.shape import type_words
-from cqg.wording import english
-from cqg.wording.lexicon import RELATIONS_KEPT, label_words
-from cqg.wording.operators import directed, holds_time
-from cqg.wording.template import MARKS, Tokens
 
 SPECIAL_WORDS = ["<pad>", "<unk>", "<s>", "</s>"]  # as in csrc/pack.h
 PADDING, UNKNOWN, START, END = range(4)
@@ -52,17 +51,17 @@ class Vocabulary:
 
 
 def role_of(relation: Relation) -> str:
-    if not relation.labels:
-        counts = relation.inverted and relation.operator == "count"
-        return f"role {directed(relation)} {relation.kind}{' inverted' * counts}"
-    form = "class" if relation.kind == "class" else english.analyze(relation.labels[0])[0]
-    return f"role {relation.operator}{'|' * (len(relation.labels) - 1)} {form}{' inverted' * relation.inverted}"
+    if not relation.label:
+        is_counted = relation.inverted and relation.operator == "count"
+        return f"role {relation.directed} {relation.kind}{' inverted' if is_counted else ''}"
+    form = "class" if relation.kind == "class" else english.analyze(relation.reading).form
+    return f"role {relation.operator} {form}{' inverted' if relation.inverted else ''}"
 
 
 def symbols_of(relation: Relation, use_inverse: bool) -> list[str]:
     """One symbol for each of FEATURES but the depth."""
-    kind = relation.kind or ("mediator" if relation.is_mediator else "time" if holds_time(relation) else "variable")
-    written = f"{relation.predicate} {relation.labels[0]}" if relation.labels and relation.kind != "class" else ABSENT
+    kind = relation.kind or ("mediator" if relation.is_mediator else "time" if relation.is_time else "variable")
+    written = f"{relation.predicate} {relation.label}" if relation.label and relation.kind != "class" else ABSENT
     inverse = f"{relation.inverse} {relation.inverse_label}" if relation.inverse and use_inverse else ABSENT
     forward, backward = (inverse, written) if relation.inverted else (written, inverse)
     node_type = f"{relation.kind} {relation.words.lower()}" if relation.words else relation.node_type
@@ -72,7 +71,7 @@ def symbols_of(relation: Relation, use_inverse: bool) -> list[str]:
 def names_of(relation: Relation, use_inverse: bool) -> list[Sequence[str]]:
     """One list of words for each of NAME_FIELDS."""
     own = () if relation.words else label_words(relation)
-    inverse = english.analyze(relation.inverse_label)[1] if relation.inverse_label and use_inverse else ()
+    inverse = english.analyze(relation.inverse_label).words if relation.inverse_label and use_inverse else ()
     node = label_words(relation) if relation.words else type_words(relation.node_type).lower().split()
     return [
         type_words(relation.parent_type).lower().split(),
@@ -90,20 +89,19 @@ class Featurizer:
         self.use_inverse = use_inverse
         self._features = lru_cache(RELATIONS_KEPT)(self._make_features)
 
-    def tree(self, shape: Shape, relations: list[Relation], sub_questions: Sequence[Tokens] = ()) -> _core.Tree:
+    def tree(self, tree: list[Node], sub_questions: Sequence[Tokens] = ()) -> _core.Tree:
         passages = [
             [self._word(t, 1) if isinstance(t, str) else _core.Word("", START, 1) for t in q] for q in sub_questions
         ]
-        rows = list(map(self._features, relations))
-        return _core.Tree(
-            [row[0] for row in shape], [row[4] for row in shape], rows, passages, self.copy.endswith("labels")
-        )
+        rows, parents = [self._features(node.relation) for node in tree], [node.parent.index for node in tree]
+        parents[0] = -1
+        return _core.Tree(parents, [node.slot for node in tree], rows, passages, self.copy.endswith("labels"))
 
     def token_ids(
-        self, tokens: Tokens, shape: Shape, tree: _core.Tree, written: list[int], rows: int, width: int
+        self, tokens: Tokens, nodes: list[Node], tree: _core.Tree, written: list[int], rows: int, width: int
     ) -> list[int]:
         """A wording as the decoder writes it. `written` is the tree's "tokens" in a batch of that size."""
-        ids: dict[str | int, int] = {row[4]: written[at] for at, row in enumerate(shape)}
+        ids: dict[str | int, int] = {node.slot: written[node.index] for node in nodes}
         for index, passage in enumerate(tree.passages):
             ids.update(zip(passage, written[rows + index * width :]))
         known, writable = self.vocabulary.word_ids, self.vocabulary.writable
@@ -152,8 +150,8 @@ class Featurizer:
         symbol = ids[FEATURES.index("node type" if relation.words else "backward" if relation.inverted else "forward")]
         if not label or (symbol != UNKNOWN and all(map(vocabulary.can_write, label))):
             return [], []
-        if not relation.words and english.analyze(relation.labels[0])[0] == "noun":
-            relation = replace(relation, labels=(" ".join(label := english.inflect(label, False)),))
+        if not relation.words and english.analyze(relation.reading).form == "noun":
+            relation = replace(relation, reading=" ".join(label := english.inflect(label, False)))
         return self._tagged(label, "class" if relation.words else "label"), self._tagged(
             inflections(relation), "inflected"
         )
@@ -162,7 +160,7 @@ class Featurizer:
 def inflections(relation: Relation) -> list[str]:
     """The label's inflected word in its other form: a noun's other number, a verb's base."""
     label = label_words(relation)
-    form = "noun" if relation.words or not label else english.analyze(relation.labels[0])[0]
+    form = "noun" if relation.words or not label else english.analyze(relation.reading).form
     if not label or form == "state":
         return []
     word = label[english.head(label) if form == "noun" else 0]

@@ -4,6 +4,7 @@ import gc
 import os
 import random
 import threading
+import zlib
 from collections import OrderedDict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, nullcontext
@@ -11,6 +12,9 @@ from functools import lru_cache
 from itertools import islice
 from pathlib import Path
 
+from cqg.grammar.placeholders import to_template
+from cqg.grammar.template import Tokens
+from cqg.grammar.variety import DEFAULT_STYLES, STYLES
 from cqg.graph import Names, QueryError, Schema, Shape, ShapeReader, Slot
 from cqg.records import BadRecord, Record, RecordError, fields, read_names
 from cqg.runtime.bundle import Bundle
@@ -18,11 +22,10 @@ from cqg.runtime.result import Result
 from cqg.runtime.sessions import load_model
 from cqg.runtime.sub_questions import SubQuestionIndex, read_simple_questions
 from cqg.runtime.writer import Request, Wording, Writer
-from cqg.wording.placeholders import to_template
-from cqg.wording.template import Tokens
 
 CHUNK = 8192  # records read before their new shapes are decoded together
 MAX_QUESTIONS = 100
+VARIED = 8  # the wordings among which `vary` picks, unless `n` asks for more
 MAX_PARSES_KEPT = 20_000
 MAX_DEFAULT_THREADS = 4  # beyond them, the Python around the model is the limit
 MAX_SUB_QUESTION = 500  # characters
@@ -53,7 +56,13 @@ class Generator:
         names: Names | str | Path | None = None,
         schema: Schema | str | Path | None = None,
         simple_questions: str | Path | None = None,
+        vary: bool = False,
+        styles: Sequence[str] | str = DEFAULT_STYLES,
     ) -> None:
+        styles = [style.strip().lower() for style in styles.split(",")] if isinstance(styles, str) else styles
+        if not styles or not set(STYLES).issuperset(styles):
+            raise ValueError(f"the styles are {', '.join(STYLES)}, not {', '.join(styles) or 'none'}")
+        self.vary = vary
         if cache < 0 or (threads is not None and threads < 1):
             raise ValueError("`cache` cannot be negative" if cache < 0 else "`threads` must be at least 1")
         opened = Bundle.open(bundle)
@@ -65,7 +74,7 @@ class Generator:
         model = load_model(opened.folder, device)
         self.device = model.device
         self.threads = threads or min(os.cpu_count() or 1, MAX_DEFAULT_THREADS)
-        self.writer = Writer(assets, model, self.reader, own_phrases=own.phrases if own else ())
+        self.writer = Writer(assets, model, self.reader, own.phrases if own else (), [s for s in STYLES if s in styles])
         self.cache_hits = 0
         self._capacity = cache
         self._cache: OrderedDict[tuple[Shape, tuple[Tokens, ...], int], Wording] = OrderedDict()
@@ -96,14 +105,18 @@ class Generator:
         results: list[Result] = []
         requests: list[Request] = []
         places: dict[Request, int] = {}
-        waiting: list[tuple[int, int, list[Slot]]] = []
+        waiting: list[tuple[int, int, list[Slot], int]] = []
         read, cached, copies = self.reader.read, self._cache.get, self._assets.copy == "sub_questions"
+        wanted, pick = max(n, VARIED) if self.vary else n, 0
         for record in records:
             try:
                 if type(record) is BadRecord:
                     raise RecordError(record.error)
-                shape, slots = read(*fields.query_and_names(record))  # type: ignore[arg-type]
-                key = shape, self._sub_questions(record, shape, slots) if copies else (), n
+                sparql, names = fields.query_and_names(record)  # type: ignore[arg-type]
+                shape, slots = read(sparql, names)
+                if self.vary:
+                    pick = zlib.crc32(sparql.encode())
+                key = shape, self._sub_questions(record, shape, slots) if copies else (), wanted
             except (QueryError, RecordError) as error:
                 results.append(Result(None, error=str(error)))
                 continue
@@ -113,11 +126,11 @@ class Generator:
                 place = places.setdefault(request, len(requests)) if self._capacity else len(requests)
                 if place == len(requests):
                     requests.append(request)
-                waiting.append((len(results), place, slots))
-            results.append(Result(wording, slots))
+                waiting.append((len(results), place, slots, pick))
+            results.append(Result(wording, slots, None, pick, n))
         wordings = self._write(requests)
-        for index, place, slots in waiting:
-            results[index] = Result(wordings[place], slots)
+        for index, place, slots, pick in waiting:
+            results[index] = Result(wordings[place], slots, None, pick, n)
         with self._lock:
             self.cache_hits += sum([result.error is None for result in results]) - len(requests)
             self._cache.update(zip(places, wordings))

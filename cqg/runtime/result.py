@@ -2,20 +2,25 @@
 
 from collections.abc import Sequence
 
+from cqg.grammar.template import Span, Template, Tokens
 from cqg.graph import Slot
 from cqg.runtime.writer import Wording
-from cqg.wording.template import Span, Template, Tokens
 
 
 class Result:
     """Either `question` or `error` is None."""
 
-    __slots__ = ("question", "error", "_wording", "_flat")
+    __slots__ = ("question", "error", "_wording", "_flat", "_pick", "_count")
 
-    def __init__(self, wording: Wording | None, slots: Sequence[Slot] = (), error: str | None = None) -> None:
-        self.question: str | None = wording.templates[0].fill(slots) if wording else None
-        self.error = error
-        self._wording = wording
+    def __init__(
+        self, wording: Wording | None, slots: Sequence[Slot] = (), error: str | None = None, pick: int = 0, n: int = 1
+    ) -> None:
+        """`pick` is any number that chooses among the wordings, and `n` how many of them `questions` holds."""
+        if wording and wording.error:
+            wording, error = None, wording.error
+        self._pick = pick % len(wording.templates) if wording and pick else 0
+        self.question: str | None = wording.templates[self._pick].fill(slots) if wording else None
+        self.error, self._wording, self._count = error, wording, n
         self._flat: tuple[str, ...] = sum(slots, ())  # one plain tuple, which the garbage collector soon forgets
 
     @property
@@ -25,12 +30,13 @@ class Result:
     @property
     def tokens(self) -> Tokens:
         """The question's template: its words, and the number of each slot."""
-        return self._wording.templates[0].tokens if self._wording else ()
+        return self._wording.templates[self._pick].tokens if self._wording else ()
 
     @property
     def scored(self) -> list[tuple[str, float]]:
         """Each question with its score."""
-        return [(own.fill(self._slots), own.score) for own in self._wording.templates] if self._wording else []
+        templates, slots = self._wording.templates[: self._count] if self._wording else [], self._slots
+        return [(own.fill(slots), own.score) for own in templates]
 
     @property
     def questions(self) -> list[str]:
@@ -39,18 +45,25 @@ class Result:
 
     @property
     def method(self) -> str | None:
-        """ "model", or "literal" where no wording by the model passed the check."""
-        return self._wording.method if self._wording else None
+        """ "model", or "literal" for a wording by the grammar."""
+        if not self._wording:
+            return None
+        return "model" if self._wording.templates[self._pick].score else "literal"
+
+    @property
+    def fault(self) -> str | None:
+        """Why the check rejected the model's wording, if it did."""
+        return self._wording.fault if self._wording else None
 
     @property
     def score(self) -> float | None:
         """The model's mean probability for a word of the question, from 0 to 1. The grammar's wordings have 0."""
-        return self._wording.templates[0].score if self._wording else None
+        return self._wording.templates[self._pick].score if self._wording else None
 
     @property
     def spans(self) -> list[Span]:
         """Where each entity and value stands in `question`."""
-        return self._wording.templates[0].spans(self._slots) if self._wording else []
+        return self._wording.templates[self._pick].spans(self._slots) if self._wording else []
 
     @property
     def sub_questions(self) -> list[dict[str, object]]:

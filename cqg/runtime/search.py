@@ -10,11 +10,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cqg import _core
-from cqg.graph import Relation, Shape
+from cqg.check.lexicon import RELATIONS_KEPT, Words
+from cqg.grammar.template import Tokens
+from cqg.graph import Node
 from cqg.runtime.assets import Assets
 from cqg.runtime.features import GLUE, JOINT, Featurizer
-from cqg.wording.lexicon import RELATIONS_KEPT, Words
-from cqg.wording.template import Tokens
 
 Ids = NDArray[np.int64]
 Weights = NDArray[np.floating]
@@ -60,12 +60,12 @@ class Searcher:
         copied = [word for word in words if self.assets.copy == "new_labels" or word not in self._ids]
         return _core.WordSet([id_ for word in words for id_ in self._ids.get(word, ())], copied)
 
-    def problem(self, shape: Shape, relations: list[Relation], sub_questions: Sequence[Tokens] = ()) -> Problem:
-        tree = self.featurizer.tree(shape, relations, sub_questions)
+    def problem(self, nodes: list[Node], sub_questions: Sequence[Tokens] = ()) -> Problem:
+        tree = self.featurizer.tree(nodes, sub_questions)
         if self.assets.lexicon is None:
             return Problem(tree, ([], []))
-        required, allowed = self.assets.lexicon.rules(shape, relations)
-        return Problem(tree, ([self._word_set(words) for _, words in required], list(map(self._word_set, allowed))))
+        required, allowed = self.assets.lexicon.rules(nodes)
+        return Problem(tree, (list(map(self._word_set, required)), list(map(self._word_set, allowed))))
 
     def batches(self, problems: Sequence[Problem], size: int) -> Iterator[tuple[list[int], _core.Batch]]:
         """A tree's padding depends on that tree alone, so its arithmetic is the same in any batch."""

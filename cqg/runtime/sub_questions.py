@@ -5,12 +5,12 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Generic, TypeVar
 
+from cqg.grammar.placeholders import to_template
+from cqg.grammar.template import Tokens
 from cqg.graph import QueryError, Shape, ShapeReader
 from cqg.graph.shape import predicates_of
 from cqg.records import BadRecord, RecordError, fields
 from cqg.records.simple_questions import read_question_records
-from cqg.wording.placeholders import to_template
-from cqg.wording.template import Tokens
 
 Question = TypeVar("Question")
 

@@ -9,11 +9,11 @@ from torch import Tensor
 from cqg import _core
 from cqg.data.corpus import Corpus
 from cqg.data.pairs import Pair
+from cqg.grammar.template import Tokens
 from cqg.graph import ShapeReader
 from cqg.runtime.features import END
 from cqg.runtime.search import Problem, Searcher
 from cqg.runtime.sub_questions import SubQuestionIndex
-from cqg.wording.template import Tokens
 
 MAX_TOKENS = 40
 
@@ -35,10 +35,7 @@ class Batcher:
         return self.index.sample(pair.shape, self.assets.sub_questions, rng)
 
     def problems(self, pairs: Sequence[Pair], rng: random.Random, real: bool) -> list[Problem]:
-        return [
-            self.searcher.problem(p.shape, self.reader.relations(p.shape), self.sub_questions(p, rng, real))
-            for p in pairs
-        ]
+        return [self.searcher.problem(self.reader.tree(p.shape), self.sub_questions(p, rng, real)) for p in pairs]
 
     def batches(
         self, pairs: Sequence[Pair], size: int, rng: random.Random
@@ -57,15 +54,14 @@ class Batcher:
 
     def tensors(self, pairs: Sequence[Pair], rng: random.Random) -> tuple[dict[str, Tensor], Tensor]:
         featurizer, vocabulary = self.searcher.featurizer, self.assets.vocabulary
-        trees = [
-            featurizer.tree(p.shape, self.reader.relations(p.shape), self.sub_questions(p, rng, True)) for p in pairs
-        ]
+        nodes = [self.reader.tree(pair.shape) for pair in pairs]
+        trees = [featurizer.tree(own, self.sub_questions(pair, rng, True)) for pair, own in zip(pairs, nodes)]
         arrays = _core.Batch(trees, vocabulary.writable).arrays()
         targets = [
             [
                 *featurizer.token_ids(
                     pair.tokens[:MAX_TOKENS],
-                    pair.shape,
+                    own,
                     tree,
                     written,
                     arrays["parents"].shape[1],
@@ -73,7 +69,7 @@ class Batcher:
                 ),
                 END,
             ]
-            for pair, tree, written in zip(pairs, trees, arrays["tokens"].tolist())
+            for pair, own, tree, written in zip(pairs, nodes, trees, arrays["tokens"].tolist())
         ]
         longest = max(map(len, targets))
         padded = torch.tensor([target + [0] * (longest - len(target)) for target in targets])

@@ -22,7 +22,6 @@ class TrainConfig:
     bfloat16: bool = False  # for the products in training: faster on processors that have it, slower on others
     weight_decay: float = 0.05
     coverage: float = 0.1  # the weight of the coverage loss
-    distil_epochs: int = 0  # more epochs, on the consensus of the trained model's own wordings
     init: str = ""  # a checkpoint or bundle to start from, or "default" for the default bundle
 
 

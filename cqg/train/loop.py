@@ -11,10 +11,10 @@ import torch
 from torch.utils.tensorboard import SummaryWriter
 from tqdm import tqdm
 
-from cqg.data.corpus import Corpus, build_corpus
-from cqg.data.grammar_corpus import build_grammar_corpus
+from cqg.data.corpus import Corpus
 from cqg.data.pairs import group_by_shape
 from cqg.data.paper import build_paper_corpus
+from cqg.data.recipe import build_corpus
 from cqg.evaluate.metrics import bleu
 from cqg.evaluate.templates import decode, references_of
 from cqg.export.bundle import read_back
@@ -23,7 +23,6 @@ from cqg.runtime.bundle import DEFAULT_BUNDLE, MANIFEST
 from cqg.train.batches import Batcher
 from cqg.train.checkpoint import BEST, LAST, Checkpoint
 from cqg.train.config import Config, make_config
-from cqg.train.distil import distilled
 from cqg.train.optimizers import Optimizers
 
 log = logging.getLogger(__name__)
@@ -34,17 +33,7 @@ def train(settings: dict[str, dict[str, Any]], data: Path, output: Path, device:
     if device == "cuda" and not torch.cuda.is_available():
         raise ValueError("--device cuda needs a GPU and a CUDA build of PyTorch")
     config = make_config(settings)
-    if not config.train.distil_epochs:
-        return _train(settings, _starting_point(config.train.init), data, output, device, distil=False)
-    teacher = train(settings | {"train": settings["train"] | {"distil_epochs": 0}}, data, output / "teacher", device)
-    student = {"epochs": config.train.distil_epochs, "learning_rate": config.train.learning_rate / 3}
-    return _train(settings | {"train": settings["train"] | student}, teacher, data, output, device, distil=True)
-
-
-def _train(
-    settings: dict[str, dict[str, Any]], start: Checkpoint | None, data: Path, output: Path, device: str, distil: bool
-) -> Checkpoint:
-    config = make_config(settings)
+    start = _starting_point(config.train.init)
     if start:
         config = make_config(
             settings
@@ -54,14 +43,12 @@ def _train(
             }
         )
     last = Checkpoint.load(output / LAST) if (output / LAST).exists() else None
-    if last and make_config(last.progress["config"]) != config:
+    if last and last.progress["config"] != asdict(config):
         raise ValueError(f"{output} holds a run with another configuration: choose another --output")
     if last and last.progress["finished"]:
         log.info("the run in %s has finished", output)
         return Checkpoint.load(output)
-    corpus = _corpus(config, data, None if distil and not config.train.init else start)
-    if distil and start:
-        corpus = replace(corpus, train=distilled(corpus, start.model.to(device), start.assets, config.data.train[0]))
+    corpus = _corpus(config, data, start)
     assets = replace(
         corpus.assets,
         copy=config.model.copy,
@@ -89,8 +76,6 @@ def _starting_point(init: str) -> Checkpoint | None:
 def _corpus(config: Config, data: Path, start: Checkpoint | None) -> Corpus:
     if config.data.protocol == "paper":
         return build_paper_corpus(config.data, data)
-    if config.data.protocol == "grammar":
-        return build_grammar_corpus(config.data, data)
     return build_corpus(config.data, data, start.assets if start else None, config.model.inverse)
 
 

@@ -1,0 +1,82 @@
+"""Where the model can be trusted with its own words.
+
+It words a relation well in the places where its training has shown it how. Anywhere else it borrows the wording of
+another relation, fluently and wrongly, so there the grammar words the query.
+"""
+
+from functools import lru_cache
+
+from cqg.check.lexicon import RELATIONS_KEPT
+from cqg.grammar.signatures import entry_key
+from cqg.graph import Node, Relation
+from cqg.graph.tree import ORDERINGS
+
+MAX_MODEL_NODES = 10
+MAX_MODEL_LABEL = 60  # characters
+VALUE_OPERATORS = (*ORDERINGS, "within", "!=", "one of")
+PLAIN_KINDS = ("entity", "wording", "text", "number", "date", "year", "range", "dates")
+
+
+@lru_cache(RELATIONS_KEPT)
+def _is_plain_edge(relation: Relation, parent: Relation) -> bool:
+    if parent.kind and (parent.operator != "ask" or parent.kind != "entity" or relation.kind == "class"):
+        return False
+    if relation.label:
+        is_short = len(relation.label + relation.words) <= MAX_MODEL_LABEL
+        return not relation.operator and is_short and relation.kind in ("", "class", *PLAIN_KINDS)
+    if relation.operator in VALUE_OPERATORS:
+        return relation.kind in PLAIN_KINDS and (relation.operator, parent.operator) != ("one of", "root")
+    is_opening = (relation.operator, relation.kind) in (("ask", "entity"), ("ask", ""), ("count", ""))
+    return relation.operator in ("max", "min", "during") or (is_opening and parent.operator == "root")
+
+
+def is_plain(tree: list[Node]) -> bool:
+    """Whether a tree has only what models are trained on and the check can vouch for."""
+    first = tree[0].children
+    if len(tree) > MAX_MODEL_NODES or (len(first) > 1 and any(own.operator in ("ask", "count") for own in first)):
+        return False
+    has_relation, slots, tested = False, [], []
+    for node in tree[1:]:
+        relation = node.relation
+        if node.original or not _is_plain_edge(relation, node.parent.relation):
+            return False
+        if relation.label:
+            has_relation = has_relation or relation.kind != "class"
+        elif node.operator in ORDERINGS or node.operator in ("max", "min"):
+            tested.append(node.parent if node.operator in ORDERINGS else None)
+        if node.slot >= 0:
+            slots.append(node.slot)
+    # The search writes each slot once, and the check tells neither two tests of one value apart nor two rankings.
+    return has_relation and len(set(slots)) == len(slots) and len(set(tested)) == len(tested)
+
+
+@lru_cache(RELATIONS_KEPT)
+def _context(relation: Relation, parent: Relation, leads_to: str, depth: int) -> str:
+    if not relation.label or relation.kind == "class" or (relation.is_mediator and leads_to == "node"):
+        return ""
+    if parent.is_mediator:
+        return f"{entry_key(parent)} > {entry_key(relation)} > {'far' if depth > 1 else 'near'}"
+    return f"{entry_key(relation)} > {leads_to} {min(depth, 2)}"
+
+
+def contexts(tree: list[Node]) -> list[str]:
+    """Each relation with its mediator, what it leads to and its distance from the answer."""
+    found, depths = [], [0] * len(tree)
+    for node in tree[1:]:
+        relation, depth = node.relation, depths[node.parent.index]
+        depths[node.index] = depth + 1 if relation.label and not relation.is_mediator else depth
+        if relation.label and (context := _context(relation, node.parent.relation, _leads_to(node), depth)):
+            found.append(context)
+    return found
+
+
+def _leads_to(node: Node) -> str:
+    kind = node.relation.kind
+    leads_to = "entity" if kind in ("entity", "wording") else "value" if kind else ""
+    for child in node.children:
+        relation = child.relation
+        if relation.label and relation.kind != "class":
+            return "node"
+        if not leads_to and not relation.label:
+            leads_to = "entity" if relation.kind == "entity" else "value"
+    return leads_to

@@ -1,0 +1,202 @@
+"""Facts: which patterns can say a relation, or a mediator with all its parts."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable, Iterator
+from dataclasses import dataclass, field, replace
+from typing import Literal, NamedTuple
+
+from cqg import english
+from cqg.grammar.notation import (
+    ADJUNCT,
+    IDIOM,
+    LABEL,
+    MODIFIER,
+    OPEN_IDIOM,
+    PREMODIFIER,
+    RANK,
+    SCALE,
+    STATEMENT,
+    Pattern,
+    Spot,
+)
+from cqg.graph import Node, Relation
+
+# What a clause is wanted as: a question's main clause, a predicate of the node, a modifier of its noun, or that noun.
+Use = Literal["main", "predicate", "modifier", "head"]
+MARKS = {"main": (STATEMENT, IDIOM, OPEN_IDIOM), "modifier": (STATEMENT, MODIFIER, PREMODIFIER)}
+# A name or value; tests against values; the largest or smallest; another use of a value; any other thing.
+State = Literal["named", "compared", "ranked", "value", "node"]
+VAGUE_ROLE, ADJUNCT_BY_LABEL, VALUE_AS_THING = 4, 2, 3  # what each costs
+
+
+class Filler(NamedTuple):
+    """All that patterns need to know of the node in a role."""
+
+    state: State
+    is_time: bool = False
+    is_described: bool = False  # its phrase ends in modifiers
+    is_twin: bool = False  # it is two names: "A and B"
+    is_counted: bool = False  # it is a number of things: "more than 3 films"
+    words: str = ""  # of a wording entity
+
+
+@dataclass(slots=True, eq=False)
+class Fact:
+    patterns: tuple[Pattern, ...]
+    own: str  # the role of the node that it is said of; empty if it is said for its own sake
+    parts: dict[str, Node]  # the node in each other role
+    fillers: dict[str, Filler]
+    label: english.Words  # of the predicate, or of the one that leads into the mediator
+    fitted: Callable[[Hashable], dict[Hashable, list[Pattern]]]  # the phrasebook's memory of what fits
+    mediator: Node | None = None
+    during: Node | None = None
+    extras: list[Node] = field(default_factory=list)  # a mediator's negations and OPTIONALs
+    repeat: str = ""  # an operator beside the predicate that its patterns do not say
+    is_phrased: bool = True  # the phrasebook has it
+    _known: dict[Hashable, list[Pattern]] | None = None
+
+    def turned(self, role: str, node: Node, filler: Filler) -> Fact:
+        """The same fact, said of the node in `role`. `node` takes the role that it was said of."""
+        parts = {own: part for own, part in self.parts.items() if own != role}
+        fillers = {own: self.fillers[own] for own in parts}
+        if self.own:
+            parts[self.own], fillers[self.own] = node, filler
+        return replace(self, own=role, parts=parts, fillers=fillers, _known=None)
+
+    def fitting(
+        self, use: Use, marks: tuple[str, ...] = (), is_loose: bool = False, has_rank: bool = False
+    ) -> list[Pattern]:
+        """The patterns that say it best, in the phrasebook's order."""
+        if self._known is None:
+            during = self.during and self.during.relation.kind
+            outline = self.patterns[0], len(self.patterns), self.own, during, self.repeat, bool(self.extras)
+            self._known = self.fitted((*outline, bool(self.mediator), *self.fillers.items()))
+        key = use, marks, is_loose, has_rank
+        if key not in self._known:
+            self._known[key] = _best(self, use, marks or MARKS.get(use, (STATEMENT,)), is_loose, has_rank)
+        return self._known[key]
+
+    def is_attribute(self, pattern: Pattern) -> bool:
+        """Whether the node stands last in "{o} is the capital of {s}", and so has a capital."""
+        return bool(pattern.noun) and pattern.words[-1] == pattern.spots.get(self.own) and pattern.about in self.parts
+
+    def adjuncts(self, role: str) -> list[Pattern]:
+        filler = self.fillers[role]
+        return [
+            pattern
+            for pattern in self.patterns
+            if pattern.mark == ADJUNCT
+            and pattern.spots.keys() == {role}
+            and _spot_cost(pattern.spots[role], filler) == 0
+            and (filler.state != "ranked" or len(pattern.words) == 1)
+        ]
+
+    def scale(self) -> Pattern | None:
+        """The adjectives for more and less of the relation's value."""
+        is_plain = not (self.mediator or self.repeat)
+        return next((own for own in self.patterns if own.mark == SCALE and own.about == self.own and is_plain), None)
+
+    def noun_of(self, role: str) -> english.Words:
+        """What the node in a role is to the other: "capital"."""
+        nouns = (own.noun for own in self.patterns if own.noun and own.about == role and not own.is_loose)
+        return next((noun for noun in nouns if all(type(word) is str and word != LABEL for word in noun)), ())  # type: ignore[return-value]
+
+
+def _spot_cost(spot: Spot, filler: Filler) -> int | None:
+    if spot.takes[0] == "=":
+        return 0 if filler.words.lower() == spot.takes[1:] else None
+    if spot.takes == "rank":
+        return 0 if filler.state == "ranked" and filler.is_time else None
+    if filler.state == "named":
+        return 0
+    if spot.takes == "name" or (filler.state == "node" and spot.takes == "amount" and filler.is_described):
+        return None
+    if filler.state == "ranked":
+        is_fit = spot.preposition == "on" if filler.is_time else spot.takes == "amount"
+    elif filler.state == "compared":
+        is_fit = spot.preposition == "on" if filler.is_time else not spot.preposition
+    else:
+        is_fit = filler.state == "node"
+    return 0 if is_fit else None if spot.takes == "amount" else VALUE_AS_THING
+
+
+def _cost(fact: Fact, pattern: Pattern) -> int | None:
+    """How much of the pattern stays vague, or is left to labels. None if it cannot say the fact."""
+    own, is_attribute = pattern.spots.get(fact.own), fact.is_attribute(pattern)
+    is_gap = own and own.takes == "anything"
+    if pattern.only not in ("", fact.own) or not (pattern.mark or is_gap or not fact.own):
+        return None
+    if pattern.mark and (fact.repeat or fact.extras or (pattern.mark == PREMODIFIER and fact.during)):
+        return None
+    if is_attribute and (english.is_participle(str(pattern.noun[-1])) or fact.fillers[pattern.about].is_twin):
+        return None  # nothing has "a currency used in", or "A and B as its capital"
+    vague = [spot for role, spot in pattern.spots.items() if role not in (*fact.parts, fact.own, RANK)]
+    if vague and (len(vague) > 1 or vague[0].takes != "anything" or pattern.mark or vague[0].role[1:].isdigit()):
+        return None
+    cost = pattern.cost + VAGUE_ROLE * len(vague) + (LABEL in pattern.words)
+    for role, filler in fact.fillers.items():
+        spot = pattern.spots.get(role)
+        if spot is None:
+            if filler.is_twin or filler.is_counted or role in ("s", "o") or pattern.mark == PREMODIFIER:
+                return None
+            cost += 0 if fact.adjuncts(role) else ADJUNCT_BY_LABEL
+        elif not (is_attribute and role == pattern.about):
+            is_measure = spot.takes == "amount" and "is" in pattern.words and pattern.words[-2] != spot
+            if (own_cost := _spot_cost(spot, filler)) is None or (is_measure and filler.state == "ranked"):
+                return None  # "the most meters tall"
+            is_swallowed = (
+                filler.is_described and spot in pattern.words[1:-1] and pattern.mark not in (IDIOM, OPEN_IDIOM)
+            )
+            cost += own_cost + is_swallowed
+        elif filler.state != "named" and fact.mediator and role == "o":
+            cost += filler.is_described  # its qualifiers follow it
+    if fact.repeat == "if any" and not is_attribute:
+        cost += VALUE_AS_THING
+    return cost
+
+
+def _best(fact: Fact, use: Use, marks: tuple[str, ...], is_loose: bool, has_rank: bool) -> list[Pattern]:
+    costs = [
+        (cost, pattern)
+        for pattern in fact.patterns
+        if pattern.mark in marks
+        and (is_loose or not pattern.is_loose)
+        and (RANK in pattern.spots) == has_rank
+        and (cost := _cost(fact, pattern)) is not None
+    ]
+    least = min((cost for cost, _ in costs), default=0)
+    patterns = [pattern for cost, pattern in costs if cost == least]
+    if use == "head":
+        return [pattern for pattern in patterns if pattern.noun and pattern.about == fact.own and not fact.repeat]
+    for is_better in _preferences(fact, use):
+        patterns = list(filter(is_better, patterns)) or patterns
+    return patterns
+
+
+def _preferences(fact: Fact, use: Use) -> Iterator[Callable[[Pattern], object]]:
+    """Each one narrows the choice, unless it would leave nothing."""
+    own, fillers = fact.own, fact.fillers.values()
+    if not own:
+        yield lambda p: p.about == "s"
+        return
+    times = [filler.state for filler in fillers if filler.is_time]
+    if use == "predicate" or any(filler.is_counted for filler in fillers):
+        yield lambda p: p.about == own or fact.is_attribute(p)
+    elif use == "modifier" and any(filler.is_described for filler in fillers):  # a long subject is hard to read
+        yield lambda p: p.about == own or fact.is_attribute(p) or (p.spots[own].preposition and len(p.words) > 3)
+    # Not "the person that X was edited by", nor "the place where X is".
+    yield lambda p: p.about == own or p.words[-2:] != ("by", p.spots[own])
+    if use == "modifier":
+        yield lambda p: p.about == own or p.words[1:] != ("is", p.spots[own])
+    if "ranked" in times and fact.mediator:  # "the first president" says it best
+        yield lambda p: (p.noun and p.about == own) or len(p.spots) > len(fact.parts) or p.mark
+    if times and "ranked" not in times:  # "was born in" before "has a date of birth in"
+        yield lambda p: not fact.is_attribute(p)
+    if fact.during or (times and fact.mediator):
+        is_past = not fact.during or fact.during.relation.kind != "now"
+        yield lambda p: p.is_past == is_past or p.mark == PREMODIFIER
+
+
+def is_flag(relation: Relation) -> bool:
+    return relation.kind == "boolean" and bool(relation.label) and not relation.operator and not relation.inverted

@@ -1,0 +1,130 @@
+"""The notation in which a schema gives phrases for its predicates and types. docs/graphs.md explains it."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from itertools import takewhile
+from typing import NamedTuple
+
+from cqg import english
+from cqg.english import ARTICLES, PREPOSITIONS
+from cqg.grammar.template import QUOTE
+
+STATEMENT, MODIFIER, PREMODIFIER, IDIOM, OPEN_IDIOM, ADJUNCT, NOUN, SCALE = "", "~", "<", "?", "?+", "+", "=", "^"
+LOOSE = "* "
+LABEL = "<label>"  # stands for the label of the predicate, or of the one that leads into the mediator
+DOING = "<doing>"  # stands for each of a statement's own phrases, from its verb on: "playing for {o}"
+RANK = "rank"  # in an idiom, the place of "first" or "last"
+ADVERBS = english.word_set("once formerly first partially mainly regularly")
+NAMING_WORDS = ARTICLES | {"named", "called", QUOTE}
+MAX_ALTERNATIVES = 64  # of one phrase
+ALTERNATIVES = re.compile(r"\(([^()]*)\)")
+ROLE = re.compile(r"\{(\w*)[!^]?(?:=([^}]*))?\}")
+PHRASE = re.compile(r"(?:(?:\{(\w+)\} )?([=+~<:^]|\?\+?) )?(.+)")
+
+
+class Spot(NamedTuple):
+    """Where a pattern takes a role."""
+
+    role: str
+    preposition: str = ""  # in brackets: "where", "when" or a comparison can take its place
+    takes: str = "anything"  # or "name", "amount", "rank", or "=" and the wording entity that it stands for
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Pattern:
+    """One way through a phrase's alternatives."""
+
+    key: str  # tells it from all others
+    mark: str
+    only: str  # the one role that it can be used for, if any
+    about: str  # a statement's subject, or the role before the mark
+    words: tuple[str | Spot, ...]
+    spots: dict[str, Spot]
+    noun: tuple[str | Spot, ...] = ()  # of a statement such as "{o} is the capital of {s}"
+    is_past: bool = False
+    adverb: tuple[str, ...] = ()  # before the verb
+    is_loose: bool = False  # it is as vague as people are, and so never the first question
+    cost: int = 0  # of a last resort
+
+    def reworded(self, words: tuple[str | Spot, ...], **changes: object) -> "Pattern":
+        spots = {word.role: word for word in words if isinstance(word, Spot)}
+        key = " ".join(word if isinstance(word, str) else f"{{{word.role}}}" for word in words)
+        return replace(self, key=key, words=words, spots=spots, **changes)  # type: ignore[arg-type]
+
+
+def _spelled_out(text: str) -> Iterator[str]:
+    if found := ALTERNATIVES.search(text):
+        for alternative in found[1].split("|"):
+            yield from _spelled_out(text[: found.start()] + alternative + text[found.end() :])
+    else:
+        yield " ".join(text.split())
+
+
+@lru_cache(1 << 14)
+def read_phrase(written: str) -> tuple[Pattern, ...]:
+    """Raises ValueError."""
+    patterns: list[Pattern] = []
+    for text in _spelled_out(written.removeprefix(LOOSE)):
+        found = PHRASE.fullmatch(text)
+        if not found or len(patterns) == MAX_ALTERNATIVES:
+            raise ValueError(f"the phrase {written!r} is empty or has more than {MAX_ALTERNATIVES} alternatives")
+        about, mark, body = found[1] or "", found[2] or "", found[3]
+        if problem := _problem(about, mark, body):
+            raise ValueError(f"the phrase {written!r} {problem}")
+        patterns.append(_pattern(about.lower(), mark, body, written.startswith(LOOSE)))
+    return tuple(patterns)
+
+
+def _problem(about: str, mark: str, body: str) -> str:
+    roles = [role for role, _ in ROLE.findall(body)]
+    if about and mark != ":":
+        roles.append(about)
+    if re.search(r"[{}()|]", ROLE.sub("", body)) or len(set(roles)) < len(roles):
+        return "has a stray bracket or bar, or a role twice"
+    if mark != NOUN and (not roles or "" in roles or (mark not in (STATEMENT, ADJUNCT) and not about)):
+        return "lacks a role, such as {s} or {o}"
+    if mark in (STATEMENT, ":") and not re.match(r"(\{\w+\}|people|they) [a-z]", body):
+        return "does not begin with a role and its verb"
+    if mark == SCALE and body.count(",") != 3:
+        return "needs four forms, such as: taller, tallest, shorter, shortest"
+    return ""
+
+
+def _words(mark: str, body: str) -> list[str | Spot]:
+    words: list[str | Spot] = []
+    for part in re.split(r"((?:\[\w+\] )?\"?\{[^}]*\}\"?)", body):
+        if not (found := ROLE.search(part)):
+            words += english.tokenize(part)
+            continue
+        if '"' in part:
+            words.append(QUOTE)
+        is_name = "!" in part or mark == PREMODIFIER or (bool(words) and words[-1] in NAMING_WORDS)
+        takes = f"={found[2].lower()}" if found[2] else "rank" if "^" in part else "name" if is_name else "anything"
+        words.append(Spot(found[1].lower(), part[1 : part.find("]")] if "[" in part else "", takes))
+    for at, word in enumerate(words):
+        following = takewhile(lambda after: isinstance(after, str) and after not in PREPOSITIONS, words[at + 1 :][:2])
+        if at and isinstance(word, Spot) and word.takes == "anything" and any(map(english.is_plural, following)):
+            words[at] = word._replace(takes="amount")
+    return words
+
+
+def _pattern(about: str, mark: str, body: str, is_loose: bool) -> Pattern:
+    key = f"{mark} {about} {body}".strip()
+    if mark == SCALE:
+        return Pattern(key, mark, about, about, tuple(form.strip() for form in body.split(",")), {}, is_loose=is_loose)
+    words = _words(mark, body)
+    spots = {word.role: word for word in words if isinstance(word, Spot)}
+    if mark not in (STATEMENT, ":"):
+        is_past = "did" in words or "was" in words
+        return Pattern(key, mark, about, about, tuple(words), spots, is_past=is_past, is_loose=is_loose)
+    adverb = (str(words.pop(1)),) if words[1] in ADVERBS and len(words) > 3 else ()
+    if len(words) < 3 or not isinstance(verb := words[1], str):
+        raise ValueError(f"the phrase {key!r} lacks its verb or its second role")
+    is_role = verb in ("is", "was") and len(words) > 5 and words[2] in ARTICLES and isinstance(words[-1], Spot)
+    noun = tuple(words[3:-2]) if is_role and words[-2] in PREPOSITIONS else ()
+    subject = words[0].role if isinstance(words[0], Spot) else ""
+    return Pattern(
+        key, STATEMENT, about, subject, tuple(words), spots, noun, verb == "was" or "/" in verb, adverb, is_loose
+    )

@@ -1,0 +1,237 @@
+"""The patterns that belong to a relation, a mediator or a type: a schema's phrases, else drafts from the label."""
+
+import re
+import tomllib
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator
+from dataclasses import replace
+from functools import lru_cache
+from pathlib import Path
+from typing import NamedTuple
+
+from cqg import english
+from cqg.grammar.drafts import draft_phrases
+from cqg.grammar.notation import (
+    ADJUNCT,
+    DOING,
+    IDIOM,
+    NOUN,
+    RANK,
+    ROLE,
+    SCALE,
+    STATEMENT,
+    Pattern,
+    Spot,
+    read_phrase,
+)
+from cqg.graph import Relation, Schema, dbpedia, wikidata
+from cqg.graph.expressions import ATTRIBUTES
+
+FOLDER = Path(__file__).parent / "phrases"
+ANY_MEDIATOR = "*"  # the key of the adjuncts that all mediators share
+SAME_AS, INVERSE = "-> ", "^"  # an entry that starts so only points to another, or to another's inverse
+LAST_RESORT = 6  # the cost of a label's drafts beside phrases
+KEPT = 1 << 14
+
+
+class Entry(NamedTuple):
+    """A relation's patterns, with the parent's role in them and the node's own."""
+
+    patterns: tuple[Pattern, ...]
+    parent_role: str
+    node_role: str
+    key: str = ""  # of its phrases; empty if it has only drafts
+
+
+def read_phrase_files(folder: Path = FOLDER) -> Schema:
+    """The default bundle's phrasebook: TOML files in which one entry may serve several predicates or types."""
+    schema = Schema()
+    for path in sorted(folder.glob("*.toml")):
+        book = tomllib.loads(path.read_text(encoding="utf-8"))
+        entries = book.pop("phrases") | {keys: [SAME_AS + other] for keys, other in book.pop("same", {}).items()}
+        phrases = {key: own for keys, own in entries.items() for key in keys.split(", ")}
+        schema = schema.extended(Schema(**book, phrases=phrases))
+    return schema
+
+
+def role_in_mediator(relation: Relation, leads_in: bool) -> str:
+    """The role of an edge's other end. It is "s" where the predicate leads into the mediator and has no inverse."""
+    key = relation.predicate if relation.inverted == leads_in else relation.inverse
+    return "o" if key.startswith(wikidata.VALUE) else re.split("[./#:]", key)[-1].lower() or "s"
+
+
+def cased_words(texts: Iterable[str]) -> dict[str, str]:
+    """The words that phrases write with capitals."""
+    words = re.findall(r"\b\w*[A-Z][\w-]*", ROLE.sub("", " ".join(texts)))
+    return {word.lower(): word for word in words if word.lower() not in english.FUNCTION_WORDS}
+
+
+def label_words(relation: Relation) -> english.Words:
+    if relation.words:
+        return tuple(english.tokenize(relation.words))
+    return english.analyze(relation.reading).words if relation.label else ()
+
+
+class Phrasebook:
+    """`own_keys` are those of a user's phrases, which win over any other entry for the same relation."""
+
+    def __init__(self, schema: Schema, own_keys: Collection[str] = ()) -> None:
+        self.schema, self.own_keys = schema, frozenset(own_keys)
+        self.patterns = lru_cache(KEPT)(self._patterns)
+        self.of_relation = lru_cache(KEPT)(self._of_relation)
+        self.of_mediator = lru_cache(KEPT)(self._of_mediator)
+        self.of_statement = lru_cache(KEPT)(self._of_statement)
+        self.casing = lru_cache(KEPT)(self._casing)
+        # For each way in which a relation is used, a table of the patterns that fit.
+        self.fitted: Callable[[Hashable], dict[Hashable, list[Pattern]]] = lru_cache(KEPT)(lambda outline: {})
+        for key in own_keys:
+            self.check(key)
+
+    def _patterns(self, key: str) -> tuple[Pattern, ...]:
+        texts = self.schema.phrases.get(key, ())
+        return tuple(pattern for text in texts if not text.startswith(SAME_AS) for pattern in read_phrase(text))
+
+    def check(self, key: str) -> None:
+        """Raises ValueError for phrases that could never be used."""
+        phrases = self.schema.phrases[key]
+        if not isinstance(phrases, list) or not all(isinstance(phrase, str) for phrase in phrases):
+            raise ValueError(f"the phrases of {key} must be a list of texts")
+        is_mediator = key == ANY_MEDIATOR or any(map(self.schema.is_mediator, (key, self.schema.facts(key).range)))
+        for pattern in self.patterns(key):
+            roles = {pattern.only, *pattern.spots} - {"", RANK if pattern.mark == IDIOM else ""}
+            if pattern.mark == NOUN and any(pattern.spots):
+                raise ValueError(f"the noun {pattern.key!r} can hold only {{}}")
+            if is_mediator or any(re.fullmatch(r"p\d+", role) for role in roles):
+                continue
+            if roles - {"s", "o"} or (len(roles) < 2 and pattern.mark not in (NOUN, SCALE)):
+                raise ValueError(f"the phrase {pattern.key!r} needs just the roles {{s}} and {{o}}")
+
+    def of_class(self, words: str) -> tuple[Pattern, ...]:
+        """The nouns for a class. A predicate may have the same words for its label."""
+        patterns = self.patterns(words.lower())
+        return patterns if patterns and patterns[0].mark == NOUN and not patterns[0].about else ()
+
+    def _find(self, relation: Relation, repeat: str = "") -> tuple[str, bool]:
+        """The key of a relation's phrases, and whether they are its inverse's."""
+        predicate = relation.predicate
+        keys = [(predicate, False), (relation.inverse, True), (wikidata.split_property(predicate)[1], False)]
+        if (iri := dbpedia.in_ontology(predicate)).startswith(dbpedia.ONTOLOGY):
+            keys.append(("dbo:" + iri.removeprefix(dbpedia.ONTOLOGY), False))
+        keys.append((relation.label.lower(), False))
+        for key, is_inverse in sorted(keys, key=lambda entry: entry[0] not in self.own_keys):
+            first = next(iter(self.schema.phrases.get(key, ())), "")
+            if first.startswith(SAME_AS):
+                key = first.removeprefix(SAME_AS)
+                key, is_inverse = key.removeprefix(INVERSE), is_inverse != key.startswith(INVERSE)
+            if any(pattern.mark != NOUN for pattern in self.patterns(key + repeat)):
+                return key + repeat, is_inverse
+        return "", False
+
+    def _of_relation(self, relation: Relation, by_inverse: bool = False) -> Entry:
+        """With `by_inverse`, a relation that has no phrases is worded by its inverse's label."""
+        roles = ("o", "s") if relation.inverted else ("s", "o")
+        if relation.operator in ATTRIBUTES.values():
+            return Entry(read_phrase(f"{{o}} is the {relation.operator} of {{s}}"), *roles)
+        if wikidata.is_of_statement(relation.predicate):
+            return Entry(_of_record(relation), *roles)
+        key, is_inverse = self._find(relation, relation.operator) if relation.operator else ("", False)
+        if not key and not any(map(self.schema.is_mediator, (relation.parent_type, relation.node_type))):
+            key, is_inverse = self._find(relation)
+        if not key:
+            if by_inverse and relation.inverse_label:
+                return Entry(_drafts(relation.inverse_label), *roles[::-1])
+            return Entry(_drafts(relation.reading), *roles)
+        patterns = tuple(pattern for pattern in self.patterns(key) if pattern.spots.keys() <= {"s", "o", "", RANK})
+        drafts = () if key[-1] in "*+?" else _last_resorts(relation.reading, is_inverse)
+        return Entry(patterns + drafts, *(roles[::-1] if is_inverse else roles), key)
+
+    def _of_mediator(self, entering: Relation | None, leaving: tuple[Relation, ...]) -> tuple[Pattern, ...]:
+        """Those of the predicates that lead into it come before those of its type."""
+        into = [own.predicate for own in leaving if own.inverted]
+        types = [own.parent_type for own in leaving]
+        if entering:
+            into, types = into if entering.inverted else [entering.predicate, *into], [entering.node_type, *types]
+        found = [pattern for key in dict.fromkeys(into + types) for pattern in self.patterns(key)]
+        return (*found, *self.patterns(ANY_MEDIATOR)) if found else ()
+
+    def _of_statement(self, claim: Relation, asked: Relation | None) -> tuple[Pattern, ...]:
+        """The patterns of a Wikidata statement with the property of `claim`. `asked` is a qualifier to ask for."""
+        key, is_inverse = self._find(claim)
+        own = self.patterns(key) + _last_resorts(claim.label, False) if key and not is_inverse else _drafts(claim.label)
+        plain = [pattern for pattern in own if pattern.mark == STATEMENT and pattern.spots.keys() == {"s", "o"}]
+        patterns = [*own, *_with_doings(self.patterns(wikidata.STATEMENT), plain)]
+        if asked:
+            patterns += _asking_for(role_in_mediator(asked, leads_in=asked.is_mediator), asked.label, plain, patterns)
+        return tuple(patterns)
+
+    def _casing(self, relation: Relation) -> dict[str, str]:
+        """The capitals that a question about a relation keeps: acronyms, and names within a phrase or label."""
+        keys = (self._find(relation)[0], relation.parent_type, relation.node_type, relation.words.lower())
+        casing = cased_words(
+            text for key in keys for text in self.schema.phrases.get(key, ()) if not text.startswith(SAME_AS)
+        )
+        for label in (relation.label, relation.words if relation.kind != "function" else "", relation.inverse_label):
+            words = label.replace(",", " ").replace("(", " ").replace(")", " ").split()
+            is_title = relation.kind not in ("wording", "class") and all(w[0].isupper() or len(w) < 4 for w in words)
+            for at, word in enumerate(words):
+                is_name = not is_title and (at > 0 or (bool(relation.words) and len(words) > 1))
+                if word != word.lower() and (is_name or word[1:] != word[1:].lower()):
+                    casing[word.lower()] = word
+        return {word: cased for word, cased in casing.items() if word not in english.FUNCTION_WORDS}
+
+
+@lru_cache(KEPT)
+def _drafts(label: str) -> tuple[Pattern, ...]:
+    patterns = tuple(pattern for text in draft_phrases(label) for pattern in read_phrase(text))
+    is_usable = any(
+        p.mark == STATEMENT and not p.only and {s.takes for s in p.spots.values()} == {"anything"} for p in patterns
+    )
+    words = english.plain_words(label)
+    linked = (Spot("s"), "is", "linked", "as", *words, "to", Spot("o"))
+    return patterns if is_usable else (*patterns, patterns[0].reworded(linked, about="s", noun=(), cost=LAST_RESORT))
+
+
+def _last_resorts(label: str, is_inverse: bool) -> tuple[Pattern, ...]:
+    """A label's statements, for where no phrase fits. With `is_inverse`, their roles are swapped."""
+    swap = {"s": "o", "o": "s"} if is_inverse else {}
+
+    def turned(pattern: Pattern) -> Pattern:
+        words = tuple(w._replace(role=swap.get(w.role, w.role)) if isinstance(w, Spot) else w for w in pattern.words)
+        about, only = (swap.get(role, role) for role in (pattern.about, pattern.only))
+        return pattern.reworded(words, about=about, only=only, cost=LAST_RESORT + pattern.cost)
+
+    return tuple(turned(pattern) for pattern in _drafts(label) if pattern.mark == STATEMENT)
+
+
+def _of_record(relation: Relation) -> tuple[Pattern, ...]:
+    """For a statement that is too entangled to be said as one fact, and so is a thing of its own."""
+    space, words = wikidata.split_property(relation.predicate)[0], english.plain_words(relation.label)
+    noun = (*words, "record") if space == wikidata.CLAIM else ("value",) if space == wikidata.VALUE else words
+    (pattern,) = read_phrase("{o} is the part of {s}")
+    return (pattern.reworded((Spot("o"), "is", "the", *noun, "of", Spot("s")), noun=noun),)
+
+
+def _with_doings(shared: tuple[Pattern, ...], plain: list[Pattern]) -> Iterator[Pattern]:
+    lasting = [own for own in plain if own.about == "s" and not own.is_past and not own.only]
+    for pattern in shared:
+        if DOING not in pattern.words:
+            yield pattern
+            continue
+        at = pattern.words.index(DOING)
+        for own in lasting[:2]:
+            doing = (english.conjugate(english.base_form(str(own.words[1])), "gerund"), *own.words[2:])
+            words = (*pattern.words[:at], *doing, *pattern.words[at + 1 :])
+            yield pattern.reworded(words, is_loose=own.is_loose, cost=own.cost + 1)
+
+
+def _asking_for(role: str, label: str, plain: list[Pattern], patterns: list[Pattern]) -> list[Pattern]:
+    """Statements that hold a qualifier, where the phrases may only add it as an adjunct or not at all."""
+    adjuncts = [own for own in patterns if own.mark == ADJUNCT and role in own.spots and len(own.words) <= 2]
+    adjuncts = [own for own in adjuncts if len(own.words) == 1 or own.words[0] in english.PREPOSITIONS]
+    usable = [own for own in plain if not own.only]
+    found = []
+    for own in usable:
+        found += [own.reworded((*own.words, *adjunct.words), noun=(), cost=own.cost + 1) for adjunct in adjuncts]
+        clause = (own.words[0], *own.adverb, str(own.words[1]).partition("/")[0], *own.words[2:])
+        words = (Spot(role), "is", "the", *english.plain_words(label), "when", *clause)
+        found.append(replace(own.reworded(words, about=role, noun=(), cost=own.cost + 2), adverb=()))
+    return found

@@ -1,0 +1,178 @@
+"""What each child says of its parent, as a clause."""
+
+from dataclasses import replace
+
+from cqg import english
+from cqg.grammar.drafts import flag_phrase
+from cqg.grammar.match import Use, is_flag
+from cqg.grammar.notation import IDIOM, OPEN_IDIOM, PREMODIFIER, STATEMENT, Pattern
+from cqg.grammar.outline import is_class
+from cqg.grammar.plan import comparisons, expressions, facts, groups, nouns, phrases
+from cqg.grammar.plan.planning import Planning
+from cqg.grammar.syntax import Alternatives, Clause, Form, Fragment, Gap, NounPhrase, Text
+from cqg.graph import Node
+
+KIN = {
+    "male": {"parent": "father", "child": "son", "sibling": "brother", "spouse": "husband"},
+    "female": {"parent": "mother", "child": "daughter", "sibling": "sister", "spouse": "wife"},
+}
+TEXT_VERBS = {
+    "contains": ("contains",),
+    "starts": ("starts", "with"),
+    "ends": ("ends", "with"),
+    "matches": ("matches", "the", "pattern"),
+    "sorts before": ("comes", "alphabetically", "before"),
+}
+
+
+def is_ranking(node: Node) -> bool:
+    """Whether a child ranks its parent by one of the parent's own values."""
+    if node.operator in ("max", "min", "top") or node.having("max", "min"):
+        return True
+    return node.relation.is_mediator and any(child.having("max", "min") for child in node.children)
+
+
+def is_closed(plan: Planning, node: Node) -> bool:
+    """Whether all that a child says is names and values."""
+    fact = plan.outline.facts.get(node)
+    if not fact:
+        return node.relation.kind not in ("", "function") and not node.children
+    return not fact.extras and all(
+        filler.state in ("named", "ranked")
+        or filler.is_twin
+        or (filler.state == "compared" and _has_values(fact.parts[role]))
+        for role, filler in fact.fillers.items()
+    )
+
+
+def _has_values(node: Node) -> bool:
+    return all(test.relation.kind not in ("", "function") for test in node.children)
+
+
+def kinship(plan: Planning, node: Node) -> tuple[Node, ...]:
+    """A gender and a relation that one noun says together, such as "father"."""
+    for gender in node.children:
+        if gender.relation.kind == "wording" and (kin := KIN.get(gender.relation.words.lower())):
+            for child in node.children:
+                if any(own.noun[-1] in kin for own in plan.fitting(plan.outline.facts.get(child), "head")):
+                    return gender, child
+    return ()
+
+
+def predicates_of(plan: Planning, node: Node) -> list[Clause]:
+    """All that is said of a node that has no noun of its own here."""
+    said = [predicate(plan, child) for child in phrases.told(plan, node)]
+    return [*said, Clause("is", (phrases.options(plan, node),))] if node.having("one of") else said
+
+
+def predicate(plan: Planning, node: Node) -> Clause:
+    return clause(plan, node, "predicate")  # type: ignore[return-value]
+
+
+def clause(plan: Planning, node: Node, use: Use, marks: tuple[str, ...] = ()) -> Clause | Fragment:
+    """`marks` are those of the patterns that may say it."""
+    fact = plan.outline.facts.get(node)
+    if not fact:
+        return _without_patterns(plan, node, use)
+    parent = node.parent
+    if node in (kin := kinship(plan, parent)):
+        words = KIN[kin[0].relation.words.lower()]
+        pattern = next(own for own in plan.fitting(fact, "head") if own.noun[-1] in words)
+        pattern = replace(
+            pattern, words=(*pattern.words[:2], "the", *pattern.words[3:]), noun=(words[str(pattern.noun[-1])],)
+        )
+        said = facts.say(plan, fact, pattern)
+        return replace(said, says=(*said.says, kin[0]))  # type: ignore[union-attr, arg-type]
+    if (graded := comparisons.by_adjective(plan, node, fact, use)) is not None:
+        return graded
+    siblings = phrases.told(plan, parent)
+    if use == "modifier" and len(siblings) > 1 + (parent is plan.subject) and not marks:
+        # Only statements can be joined by "and", and only one name can stand before the noun.
+        leading = [
+            o for o in siblings if not is_ranking(o) and plan.fitting(plan.outline.facts.get(o), use, (PREMODIFIER,))
+        ]
+        marks = (STATEMENT, PREMODIFIER) if node in leading[:1] else (STATEMENT,)
+    patterns = plan.fitting(fact, use, marks) or plan.fitting(fact, "predicate")
+    if use != "head" and not nouns.class_of(parent):
+        patterns = [own for own in patterns if not _repeats_noun(plan, node, own, len(siblings) == 1)] or patterns
+    what = f"{use} phrase" if parent is plan.subject else "inner phrase"
+    return facts.say(plan, fact, plan.pick(node, what, {pattern.key: pattern for pattern in patterns}))
+
+
+def _repeats_noun(plan: Planning, node: Node, pattern: Pattern, is_sole: bool) -> bool:
+    """As "which currency is used as currency" does."""
+    replaces_noun = pattern.mark in (IDIOM, OPEN_IDIOM) or (pattern.noun and is_sole)
+    is_about_other = pattern.noun and pattern.about != plan.outline.facts[node].own
+    if replaces_noun or is_about_other:
+        return False
+    return any(noun[-1] in pattern.words for noun in nouns.role_nouns(plan, node.parent))
+
+
+def _without_patterns(plan: Planning, node: Node, use: Use) -> Clause | Fragment:
+    relation, operator, says = node.relation, node.relation.directed, (node,)
+    if is_class(node):
+        return Clause("is", (), role=NounPhrase(nouns.class_noun(plan, node), ("a",)), says=(node, *node.children))
+    if is_flag(relation):
+        verb, *rest = english.tokenize(flag_phrase(relation.label))
+        return Clause(verb, tuple(rest), is_negated=relation.words == "false", says=says)
+    if operator in ("either", "optional"):
+        branches = node.children if operator == "either" else [node]
+        own = tuple(tuple(form.clause for form in _ordered(plan, branch)) for branch in branches)
+        adverb = "either" if operator == "either" else "optionally"
+        return Clause(adverb, (Alternatives(own, adverb),), says=(node, *branches))
+    if operator == "not":
+        return _negation(plan, node)
+    if operator == "where":
+        return groups.having(plan, node) or _condition(plan, node)
+    if operator == "top":
+        return groups.ranking(plan, node)
+    if operator in ("max", "min"):
+        if use == "modifier" and not relation.kind and not node.children:
+            return Fragment(phrases.ORDINAL, Text(comparisons.superlative(plan, node).parts[1:], says))
+        return Clause("is", (comparisons.superlative(plan, node),), says=says)
+    if operator == "during":
+        if relation.kind == "now":
+            return Clause("is", ("current",), says=says)
+        return Clause("was", ("current", comparisons.comparison(plan, node)), says=says)
+    if operator == "language":
+        return Clause("is", ("in", nouns.bare_name(plan, node)), says=says)
+    if operator == "is":
+        return Clause("is", expressions.KINDS[relation.words], says=says)
+    other = phrases.phrase(plan, node)
+    if operator in TEXT_VERBS:
+        verb, *rest = TEXT_VERBS[operator]
+        if relation.inverted:
+            return Clause(verb, tuple(rest), subject=other, gap=Gap(), says=says)
+        return Clause(verb, (*rest, other), says=says)
+    if operator in ("=", "!=", "one of"):
+        return Clause("is", ("other than", other) if operator == "!=" else (other,), says=says)
+    return Clause("is", (comparisons.comparison(plan, node),), says=says)
+
+
+def _ordered(plan: Planning, scope: Node) -> tuple[Form, ...]:
+    return phrases.in_order([Form(own, "predicate") for own in predicates_of(plan, scope)])
+
+
+def _condition(plan: Planning, node: Node) -> Clause:
+    sentence = Text((expressions.sentence(plan, node),), is_clause=True)
+    return Clause("is", ("such", "that", sentence), says=(node,))
+
+
+def _negation(plan: Planning, node: Node) -> Clause:
+    said = predicates_of(plan, node)
+    if len(said) == 1 and (plain := negated(said[0], node.children[0])):
+        return replace(plain, says=(*plain.says, node))
+    relatives = phrases.relatives(plan, node, dict(zip(phrases.told(plan, node) + [node], said)))
+    thing = NounPhrase((), modifiers=relatives, is_person=nouns.is_person(plan, node))
+    return Clause("is", (), role=thing, is_negated=True, says=(node,))
+
+
+def negated(clause: Clause, node: Node) -> Clause | None:
+    """None where "not" beside the verb would cover less than all of the clause, or would say something else."""
+    is_plain = not (clause.gap or clause.is_negated or clause.verb in ("either", "optionally"))
+    if not is_plain or is_flag(node.relation) or len(node.parent.children) > 1:
+        return None
+    first = clause.rest[0] if clause.rest else None
+    if clause.verb == "has" and isinstance(first, NounPhrase) and first.determiner == ("a",) and not clause.adverb:
+        return replace(clause, rest=(replace(first, determiner=("no",)), *clause.rest[1:]), whose=())
+    return replace(clause, is_negated=True, whose=())

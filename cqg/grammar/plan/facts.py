@@ -1,0 +1,254 @@
+"""Fills a pattern with the parts of its fact."""
+
+from dataclasses import replace
+
+from cqg import english
+from cqg.grammar.forms import ending
+from cqg.grammar.match import Fact
+from cqg.grammar.notation import LABEL, NOUN, PREMODIFIER, RANK, STATEMENT, Pattern, Spot
+from cqg.grammar.outline import COMPARISONS
+from cqg.grammar.plan import clauses, comparisons, nouns, phrases
+from cqg.grammar.plan.planning import Planning
+from cqg.grammar.syntax import (
+    Clause,
+    Closed,
+    Ending,
+    Form,
+    Fragment,
+    Gap,
+    NounPhrase,
+    Part,
+    Parts,
+    Pronoun,
+    Text,
+)
+from cqg.graph import Node
+
+REPEATS = {
+    "+": ("directly", "or", "indirectly"),
+    "*": ("(", "in", "any", "number", "of", "steps", ")"),
+    "?": ("(", "in", "at most", "one", "step", ")"),
+    "if any": ("(", "if", "at", "all", ")"),
+}
+IF_ANY = ("(", "if", "any", ")")
+
+
+def say(plan: Planning, fact: Fact, pattern: Pattern, rank: Parts = ()) -> Clause | Fragment:
+    """`rank` fills an idiom's place for "first" or "last"."""
+    before, extra = _adjuncts(plan, fact, pattern)
+    is_now = fact.during is not None and fact.during.relation.kind == "now"
+    says = tuple(filter(None, (fact.mediator, fact.during, *fact.parts.values())))
+    if fact.is_attribute(pattern):
+        noun = (*(("current",) if is_now else ()), *_filled(plan, fact, pattern.noun))
+        clause = attribute(plan, fact.parts[pattern.about], noun, pattern.words[2] == "the", before)
+        if fact.repeat == "if any":
+            extra = IF_ANY
+        elif fact.repeat:
+            clause = replace(clause, adverb=REPEATS[fact.repeat], whose=())
+        whose = clause.whose and _followed(clause.whose, extra)
+        return replace(clause, rest=_followed(clause.rest, extra), whose=whose, says=(*clause.says, *says))
+    words = tuple(Text(rank) if isinstance(word, Spot) and word.role == RANK else word for word in pattern.words)
+    if pattern.mark == PREMODIFIER and isinstance(words[0], Spot) and words[0].takes == "rank":
+        return Fragment(phrases.ORDINAL, Text((comparisons.ordinal(plan, fact.parts[words[0].role]),), says))
+    if pattern.mark != STATEMENT:
+        return Fragment(pattern.mark, Text(_ending(plan, fact, words, (*extra, "now") if is_now else extra), says))
+    clause = _verb(pattern, is_now)
+    clause.says, clause.adverb = says, (*pattern.adverb, *REPEATS.get(fact.repeat, ()))
+    if is_now and pattern.noun:
+        before = (*before, "current")
+    elif is_now and not _is_open(fact, words[-1]) and plan.choose(says[0], "now", "currently", "now") == "now":
+        extra = (*extra, "now")
+    elif is_now:
+        clause.adverb += ("currently",)
+    if pattern.about == fact.own and pattern.noun:
+        article = "the" if before else pattern.words[2]
+        complement = _ending(plan, fact, words[-2:], extra)
+        clause.role = NounPhrase(_filled(plan, fact, pattern.noun), (article,), before, complement)
+    elif pattern.about == fact.own and fact.own:
+        clause.rest = _ending(plan, fact, words[2:], extra)
+    else:
+        _around_gap(plan, fact, clause, (*words[:3], *before, *words[3:]), extra)
+    return clause
+
+
+def _verb(pattern: Pattern, is_now: bool) -> Clause:
+    verb, _, base = str(pattern.words[1]).partition("/")
+    if is_now and (base or verb == "was"):
+        return Clause(english.conjugate(base or "be", "present"), ())
+    return Clause(
+        verb if pattern.about or base else english.conjugate(verb, "present"), (), base=base
+    )  # "people speak"
+
+
+def _around_gap(plan: Planning, fact: Fact, clause: Clause, words: Parts, extra: Parts) -> None:
+    """Completes a clause whose subject is another than the node. A fact that is said for its own sake has no gap."""
+    clause.subject = Text(words[:1], is_plural=True) if isinstance(words[0], str) else _spot(plan, fact, words[0])
+    if not fact.own:
+        clause.rest = _ending(plan, fact, words[2:], extra)
+        return
+    at, spot = next((at, own) for at, own in enumerate(words) if isinstance(own, Spot) and own.role == fact.own)
+    clause.rest = _filled(
+        plan, fact, words[2:at], is_followed=any(isinstance(own, Spot) for own in words[at + 1 :]) or bool(extra)
+    )
+    clause.tail = _ending(plan, fact, words[at + 1 :], extra)
+    clause.gap = Gap(spot.preposition, spot.preposition and ("when" if spot.preposition == "on" else "where"))
+
+
+def _is_open(fact: Fact, word: Part) -> bool:
+    return isinstance(word, Spot) and word.role in fact.fillers and fact.fillers[word.role].is_described
+
+
+def _followed(parts: Parts, more: Parts) -> Parts:
+    return (*parts[:-1], Closed(parts[-1]), *more) if parts and more else (*parts, *more)
+
+
+def _ending(plan: Planning, fact: Fact, words: Parts, extra: Parts) -> Parts:
+    """What is added goes before a last phrase that would swallow it: "in 2010 for the team that"."""
+    if extra and words and _is_open(fact, words[-1]):
+        moved = 2 if len(words) > 1 and words[-2] in english.PREPOSITIONS else 1 if words[-1].preposition else 0
+        if moved:
+            return (
+                *_followed(_filled(plan, fact, words[:-moved]), _followed(extra, _filled(plan, fact, words[-moved:]))),
+            )
+    return _followed(_filled(plan, fact, words), extra)
+
+
+def _filled(plan: Planning, fact: Fact, words: Parts, is_followed: bool = False) -> Parts:
+    parts: list[Part] = []
+    for at, word in enumerate(words, 1):
+        if not isinstance(word, Spot):
+            parts += fact.label if word == LABEL else (word,)
+        elif _is_open(fact, word) and (is_followed or any(isinstance(own, Spot) for own in words[at:])):
+            parts.append(Closed(_spot(plan, fact, word)))
+        else:
+            parts.append(_spot(plan, fact, word))
+    return tuple(parts)
+
+
+def _spot(plan: Planning, fact: Fact, spot: Spot) -> Part:
+    preposition = (spot.preposition,) if spot.preposition else ()
+    if spot.role not in fact.parts:
+        known = [own.words for own in fact.patterns if own.mark == NOUN and own.about == spot.role and not own.spots]
+        noun = known[0] if known else () if spot.role in "so" else spot.role.rstrip("2").split("_")
+        return Text((*preposition, NounPhrase(tuple(map(str, noun)), ("a",))))
+    node, filler = fact.parts[spot.role], fact.fillers[spot.role]
+    if spot.takes[0] == "=":
+        return Text((), (node,))
+    is_fit = spot.preposition == "on" if filler.is_time else not spot.preposition
+    if filler.state == "compared" and is_fit:
+        return comparisons.tests(plan, node, is_amount=spot.takes == "amount")
+    if filler.state == "ranked" and (is_fit if filler.is_time else spot.takes == "amount"):
+        return comparisons.ranking_adverb(plan, node)
+    if preposition and node.relation.kind in ("year", "date"):
+        preposition = ("in",) if node.relation.kind == "year" else ("on",)
+    if twin := plan.outline.twins.get(node):
+        both = ("both",) if node.scope.operator == "not" else plan.choose(node, "both", "both", "").split()
+        names = phrases.phrase(plan, node), "and", phrases.phrase(plan, twin)
+        return Text((*preposition, *both, *names), (twin, twin.parent) if fact.mediator else (), is_plural=True)
+    own = nouns.bare_name(plan, node) if spot.takes == "name" else phrases.phrase(plan, node)
+    return Text((*preposition, own)) if preposition else own
+
+
+def _adjuncts(plan: Planning, fact: Fact, pattern: Pattern) -> tuple[Parts, Parts]:
+    """For the parts that a pattern leaves out: words for its noun, and words for its end."""
+    before: Parts = ()
+    found: list[tuple[bool, Part]] = []
+    for role, node in fact.parts.items():
+        if role in pattern.spots:
+            continue
+        options = {adjunct.key: adjunct for adjunct in fact.adjuncts(role)}
+        if options and pattern.noun and fact.fillers[role].state == "ranked":
+            before += (comparisons.ordinal(plan, node),)
+        elif options:
+            found.append((node.relation.is_time, Text(_filled(plan, fact, plan.pick(node, "adjunct", options).words))))
+        else:
+            found.append((node.relation.is_time, _by_label(plan, ("with",), node, role)))
+    for extra in fact.extras:
+        opening = ("without",) if extra.operator == "not" else ("optionally", "with")
+        found.append(
+            (True, Text((_by_label(plan, opening, extra.children[0], ""),) if extra.children else (), (extra,)))
+        )
+    if fact.during and fact.during.relation.kind != "now":
+        found.append((True, comparisons.comparison(plan, fact.during)))
+    found.sort(key=lambda entry: (ending(entry[1]) == Ending.CLAUSE, entry[0]))
+    parts = [part for _, part in found]
+    return before, (*map(Closed, parts[:-1]), *parts[-1:])
+
+
+def _by_label(plan: Planning, opening: Parts, node: Node, role: str) -> Text:
+    noun = plan.outline.attribute_noun(node) or tuple(role.rstrip("2").split("_"))
+    clause = attribute(plan, node, noun, True)
+    return Text((*opening, *("the" if part is Pronoun.POSSESSIVE else part for part in clause.rest)), clause.says)
+
+
+def attribute(plan: Planning, node: Node, noun: Parts, is_only: bool, before: Parts = ()) -> Clause:
+    """The parent has this node as its `noun`."""
+    outline = plan.outline
+    if isinstance(counted := plan.phrases.get(node), NounPhrase) and counted.is_plural or node in outline.pairs:
+        counted = phrases.phrase(plan, node)
+        if not counted.noun or not nouns.class_of(node):
+            return Clause("has", (replace(counted, noun=noun),))
+        return Clause(
+            "has",
+            (counted,)
+            if counted.noun == noun
+            else (Closed(counted), "as", Pronoun.POSSESSIVE, NounPhrase(noun, is_plural=True)),
+        )
+    if not node.is_variable or type(phrases.phrase(plan, node) if node.having("one of") else None) is Text:
+        return _named_attribute(plan, node, (*before, *noun), is_only)
+    children = outline.spoken(node)
+    whole = replace(
+        phrases.bare_phrase(plan, node, ("a",)), noun=noun, before=before, is_person=nouns.is_person(plan, node)
+    )
+    if len(children) == 1 and children[0].operator in ("max", "min"):
+        whole.determiner, whole.is_plural = (
+            (comparisons.superlative(plan, children[0]),),
+            children[0].relation.kind == "count" or None,
+        )
+        return Clause(
+            "has", (whole, "overall") if children[0].children else (whole,), says=tuple(children[0].subtree())
+        )
+    if children and all(child.operator in COMPARISONS for child in children):
+        tests = comparisons.tests(plan, node)
+        links = ("of", "") if comparisons.is_amount(tests) else ("",)
+        whole.complement = *plan.choose(node, "of", *links).split(), tests
+        is_plain = node not in outline.referred and len(children) == len(node.children)
+        return Clause("has", (whole,), whose=(*before, *noun, "is", tests) if is_plain else ())
+    class_, said = nouns.class_of(node), phrases.modifying(plan, node, [])
+    said = {child: clauses.predicate(plan, child) for child in phrases.told(plan, node)} | said
+    if class_ and nouns.class_noun(plan, class_) != noun:
+        said = {class_: clauses.predicate(plan, class_)} | said
+    whose: Parts = ()
+    if (
+        len(said) == 1
+        and not whole.complement
+        and node not in outline.referred
+        and outline.absorbed.isdisjoint(node.children)
+    ):
+        (only,) = said.values()
+        if not only.gap:  # type: ignore[union-attr]
+            whose = (
+                Text((*before, *noun), whole.says),
+                Text((Form(only, "predicate", False, whole.is_person),), is_clause=True),
+            )  # type: ignore[arg-type]
+    whole.modifiers = phrases.relatives(plan, node, said)
+    return Clause("has", (whole,), whose=whose)
+
+
+def _named_attribute(plan: Planning, node: Node, noun: Parts, is_only: bool) -> Clause:
+    relation = node.relation
+    is_plain = bool(relation.kind) and not plan.outline.spoken(node)
+    value = nouns.full_name(plan, node, may_have_noun=False) if is_plain else phrases.phrase(plan, node)
+    forms: dict[str, Parts] = {}
+    if is_plain and relation.kind in ("number", "date", "year"):
+        forms["of"] = (NounPhrase(noun, ("a",), complement=("in" if relation.kind == "year" else "of", value)),)
+    elif is_only:
+        forms["as its"] = value, "as", Pronoun.POSSESSIVE, *noun
+    if is_plain and relation.kind in ("text", "piece"):
+        forms = {"the": ("the", *noun, value), "of": ("a", *noun, "of", value)}
+    elif is_plain and relation.kind == "entity":
+        name = nouns.bare_name(plan, node)
+        forms = forms or {"as a": (value, "as", "a", *noun)}
+        forms |= {word: ("a", *noun, word, name) for word in ("named", "called")} | {"the": ("the", *noun, name)}
+    rest = plan.pick(node, "attribute", forms or {"": (value, "as", "a", *noun)})
+    return Clause("has", rest, whose=(*noun, "is", value) if is_only else ())

@@ -1,0 +1,315 @@
+"""The ways to ask for a node: how the question opens, which clause is its main one, and where the others go."""
+
+from dataclasses import dataclass, replace
+
+from cqg import english
+from cqg.grammar.forms import ending, is_plural
+from cqg.grammar.notation import IDIOM, OPEN_IDIOM, PREMODIFIER, STATEMENT
+from cqg.grammar.plan import clauses, comparisons, facts, nouns, phrases
+from cqg.grammar.plan.planning import Planning
+from cqg.grammar.signatures import signature
+from cqg.grammar.syntax import BE, Clause, Coordination, Ending, Form, Fragment, NounPhrase, Part, Parts, Text
+from cqg.graph import Node
+from cqg.graph.expressions import ATTRIBUTES
+
+
+@dataclass(slots=True)
+class Asking:
+    """Asks which things a node can be, or with `is_count` how many."""
+
+    plan: Planning
+    node: Node
+    is_count: bool = False
+
+    def question(self) -> Parts:
+        plan, node = self.plan, self.node
+        told, options = phrases.told(plan, node), node.having("one of")
+        if options and told and not self.is_count and not nouns.class_of(node):
+            return self._among_options(told)
+        if not told and not options:
+            if self.is_count or nouns.class_of(node) or plan.outline.absorbed:
+                return (
+                    phrases.bare_phrase(plan, node, ("how many" if self.is_count else "which",), True),
+                    "are",
+                    "there",
+                )
+            return self._pronoun(), "is", phrases.described(plan, node)
+        if options:
+            said = clauses.predicates_of(plan, node)
+            return self._opening(node, self.is_count), phrases.coordinated(plan, node, said, self.is_count)
+        ranked = [child for child in told if not self.is_count and clauses.is_ranking(child)][:1]
+        # By default the main clause is the one that ranks, or else the longest.
+        mains: dict[str, Node] = {}
+        for child in sorted(
+            told, key=lambda own: (own not in ranked, not _refers(own), clauses.is_closed(plan, own), -own.index)
+        ):
+            key = signature(plan.outline, child)
+            mains[f"{key} {len(mains)}" if key in mains else key] = child
+        main = next(iter(mains.values())) if plan.outline.referred else plan.pick(node, "main", mains)
+        if ranked and (late := self._with_late_ranking(main, ranked[0], told)):
+            return late
+        return self._around(ranked[0] if ranked else main, told)
+
+    def _wh(self, word: str) -> Text:
+        """A question word that stands for the node by itself."""
+        return Text((word,), (self.node,))
+
+    def _pronoun(self) -> Text:
+        return self._wh("who" if nouns.is_person(self.plan, self.node) else "what")
+
+    def _has_exclusion(self) -> bool:
+        return bool(phrases.excluded(self.plan, self.node))
+
+    def _opening(self, main: Node, many: bool, needs_noun: bool = False) -> Part:
+        """The question word, with the node's noun."""
+        plan, node = self.plan, self.node
+        if self.is_count:
+            return phrases.bare_phrase(plan, node, ("how many",), True)
+        whole, options, is_person = (
+            phrases.bare_phrase(plan, node, (), many or None),
+            ["which", "what"],
+            nouns.is_person(plan, node),
+        )
+        if (whole.noun == nouns.PERSON or not nouns.class_of(node)) and not (needs_noun or many or whole.complement):
+            if is_person:
+                options = ["bare"] if whole.noun in ((), nouns.PERSON) else ["bare", *options]
+            elif not nouns.role_nouns(plan, node):
+                options = [*options, "bare"] if whole.noun else ["bare"]
+        word = plan.choose(main, f"opening {'who' if is_person else 'what'} {needs_noun}", *options)
+        if word == "bare":
+            return Text(
+                (
+                    "who" if is_person else "what",
+                    NounPhrase((), node=node, says=whole.says, is_person=is_person, is_silent=True),
+                )
+            )
+        return replace(whole, determiner=(word,))
+
+    def _is_many(self, main: Node, said: list[Clause | Fragment]) -> bool:
+        """Whether to ask for the answers in the plural."""
+        plan, node = self.plan, self.node
+        if self.is_count or not nouns.noun_of(plan, node) or any(map(clauses.is_ranking, phrases.told(plan, node))):
+            return self.is_count
+        is_singular = any(
+            isinstance(own, Clause) and own.verb in BE and own.rest[:1] in (("a",), ("the",)) for own in said
+        )
+        return not is_singular and plan.choose(main, "number", "one", "many") == "many"
+
+    def _after_noun(self, clause: Clause, many: bool) -> Form:
+        return Form(clause, "asked" if clause.gap else "predicate", many, nouns.is_person(self.plan, self.node))
+
+    def _plain(self, main: Node, clause: Clause, many: bool, is_all: bool = False) -> Parts:
+        """With `is_all`, nothing else is said of the node, and "where" or "when" can stand for it."""
+        plan, node, wh = self.plan, self.node, clause.gap.wh if clause.gap else ""
+        forms = ["stranded"]
+        if wh and is_all and not self.is_count and not nouns.class_of(node) and not self._has_exclusion():
+            forms = [wh] if wh == "when" else [wh, *forms]
+        if wh and nouns.noun_of(plan, node) and (clause.rest or clause.verb not in BE):
+            forms.append("fronted")
+        form = plan.choose(main, "gap", *forms)
+        if form == "stranded":
+            return self._opening(main, many), self._after_noun(clause, many)
+        opening = (clause.gap.preposition, self._opening(main, many, True)) if form == "fronted" else (self._wh(form),)  # type: ignore[union-attr]
+        return *opening, Form(clause, "fronted")
+
+    def _sole(self, main: Node, clause: Clause) -> Parts:
+        plan, node = self.plan, self.node
+        if phrases.is_named_by(plan, node, clause):
+            if not self.is_count:
+                return self._role(main, clause)
+            link, *owner = clause.role.complement  # type: ignore[union-attr]
+            if link == "of" and len(owner) == 1 and not self._has_exclusion():
+                counted = replace(phrases.as_head(self._opening(main, True), clause, ("how many",)), complement=())
+                return counted, "do" if is_plural(owner[0]) else "does", owner[0], "have"
+        is_light = not clause.gap or (clauses.is_closed(plan, main) and (clause.verb not in BE or bool(clause.rest)))
+        is_phrased = main in plan.outline.facts and not clauses.is_ranking(main)
+        if not self.is_count and is_phrased and is_light and nouns.noun_of(plan, node):
+            frame = plan.choose(main, "frame", "plain", "what is the", "what is the name of the")
+            if frame != "plain":
+                whole = phrases.with_modifiers(plan, node, phrases.bare_phrase(plan, node, ("the",)), {main: clause})
+                return (*frame.split()[:-1], whole) if "name" in frame else (self._pronoun(), "is", whole)
+        return self._plain(main, clause, self._is_many(main, [clause]), is_all=True)
+
+    def _role(self, main: Node, clause: Clause) -> Parts:
+        """Asks for "the capital of X"."""
+        plan, role = self.plan, clause.role
+        assert role
+        is_plain = all(type(word) is str for word in role.noun)
+        can_be_many = is_plain and not clauses.is_ranking(main) and english.inflect(role.noun, True) != role.noun
+        numbers = ("one", "many") if role.determiner == ("the",) else ("many", "one")
+        many = can_be_many and plan.choose(main, "roles", *numbers) == "many"
+        whole = phrases.as_head(
+            phrases.bare_phrase(plan, self.node, (), many or None), clause, ("the",) if many else None
+        )
+        frames, is_value = ["of"], plan.outline.is_value(self.node)
+        if not is_value and "name" not in role.noun:
+            frames.append("name")
+        is_owned = clauses.is_closed(plan, main) and len(whole.complement) == 2 and whole.complement[0] == "of"
+        if is_owned and is_plain and english.PREPOSITIONS.isdisjoint(role.noun) and not is_plural(whole.complement[1]):
+            frames.append("'s")
+        frame, verb = (
+            plan.choose(main, "role frame", *frames),
+            {"is": "are", "was": "were"}[clause.verb] if many else clause.verb,
+        )
+        if frame == "'s":
+            return self._pronoun(), verb, replace(whole, determiner=(whole.complement[1], "'s"), complement=())
+        if frame == "name":
+            return "what", verb, "the", "names" if many else "name", "of", whole
+        return self._pronoun(), verb, whole
+
+    def _around(self, main: Node, told: list[Node]) -> Parts:
+        plan, node = self.plan, self.node
+        others = [child for child in told if child is not main]
+        marks = [STATEMENT]
+        if not (
+            self.is_count
+            or nouns.class_of(node)
+            or self._has_exclusion()
+            or node in plan.outline.referred
+            or plan.outline.absorbed
+        ):
+            marks += [OPEN_IDIOM] if clauses.is_closed(plan, main) else []
+            marks += [] if others else [IDIOM]
+        clause = clauses.clause(plan, main, "main", tuple(marks))
+        if isinstance(clause, Fragment):
+            return Text((clause.text,), (node,)), *self._trailing(others, False)
+        if not others:
+            return self._sole(main, clause)
+        link = plan.choose(main, "link", *self._links(main, clause, others))
+        if link == "and":
+            return self._coordinated(main, [*(clauses.predicate(plan, other) for other in others), clause])
+        if link == "after":
+            many = self._is_many(main, [clause])
+            return *self._plain(main, clause, many), *self._trailing(others, many)
+        head = next(own for own in others if self._can_head(own)) if link == "head" else None
+        said = {child: clauses.clause(plan, child, "modifier") for child in others if child is not head}
+        for child, own in said.items():
+            if clause.gap and isinstance(own, Clause) and own.gap and not own.gap.wh:  # two gaps are hard to read
+                said[child] = clauses.predicate(plan, child)
+        if link == "among":
+            return self._among(main, clause, said)
+        many = not head and self._is_many(main, [clause, *said.values()])
+        if head:
+            word = plan.choose(main, "opening with head", "which", "what")
+            whole = phrases.as_head(phrases.bare_phrase(plan, node, ()), clauses.clause(plan, head, "head"), (word,))  # type: ignore[arg-type]
+        else:
+            whole = self._opening(main, many, needs_noun=True)
+        return phrases.with_modifiers(plan, node, whole, said), self._after_noun(clause, many)
+
+    def _can_head(self, child: Node) -> bool:
+        """Whether a child gives the node a noun, "the capital of X", that leaves no doubt whose any modifier is."""
+        plan = self.plan
+        is_clear = clauses.is_closed(plan, child) or (
+            len(phrases.told(plan, self.node)) == 2 and not self._has_exclusion()
+        )
+        return is_clear and bool(plan.fitting(plan.outline.facts.get(child), "head"))
+
+    def _links(self, main: Node, clause: Clause, others: list[Node]) -> list[str]:
+        """Where the other clauses can go: beside the noun, in its place, before it all, or after the main clause."""
+        plan, node = self.plan, self.node
+        has_noun = nouns.noun_of(plan, node) not in ((), nouns.PERSON)
+        is_ranked = not self.is_count and clauses.is_ranking(main)
+        is_long = not all(clauses.is_closed(plan, other) for other in others)
+        are_facts = all(other in plan.outline.facts for other in others)
+        are_predicates = not clause.gap and not any(self._needs_gap(other) for other in others)
+        possible = [
+            ("among", is_ranked and is_long),
+            ("modify", has_noun and are_facts),
+            ("head", not self.is_count and not nouns.class_of(node) and any(map(self._can_head, others))),
+            ("among", is_ranked),
+            ("and", are_predicates and not is_ranked),
+            ("after", clause.gap and clauses.is_closed(plan, main) and not clause.tail and not is_ranked),
+            ("modify", has_noun),
+        ]
+        return list(dict.fromkeys(link for link, is_possible in possible if is_possible)) or ["modify"]
+
+    def _needs_gap(self, child: Node) -> bool:
+        fact = self.plan.outline.facts.get(child)
+        return bool(fact) and any(
+            p.about != fact.own and not fact.is_attribute(p) for p in self.plan.fitting(fact, "predicate")
+        )  # type: ignore[union-attr]
+
+    def _among(self, main: Node, clause: Clause, said: phrases.Said) -> Parts:
+        plan, node = self.plan, self.node
+        group = phrases.with_modifiers(plan, node, phrases.bare_phrase(plan, node, ("the",), True), said)
+        word, asked = plan.choose(main, "among", "among", "of", "which of"), self._after_noun(clause, False)
+        if word == "which of":
+            return "which", "of", group, asked
+        return word, group, ",", "who" if group.is_person else "which", asked
+
+    def _among_options(self, told: list[Node]) -> Parts:
+        plan, node = self.plan, self.node
+        options = Text((phrases.options(plan, node), *phrases.excluded(plan, node)), (node,))
+        fact, value = plan.outline.facts.get(told[0]), told[0]
+        is_duel = len(node.having("one of")) == 2 and len(told) == 1 and fact and plan.outline.state(value) == "ranked"
+        if is_duel and fact and (words := comparisons.adjective(fact, value.children[0].operator == "max", False)):
+            return (Text(("which", "is", *words, ",", options), (value, *value.children)),)
+        return (
+            "which",
+            "of",
+            options,
+            phrases.coordinated(plan, node, [clauses.predicate(plan, child) for child in told]),
+        )
+
+    def _with_late_ranking(self, main: Node, ranked: Node, told: list[Node]) -> Parts:
+        """A ranking holds among all that meet the rest, so it is an ordinal before the noun or else comes last."""
+        plan, node, fact = self.plan, self.node, self.plan.outline.facts.get(ranked)
+        others = [child for child in told if child not in (main, ranked)]
+        ordinals = (
+            [own for own in plan.fitting(fact, "modifier") if own.mark == PREMODIFIER] if main is not ranked else []
+        )
+        if fact and ordinals:
+            ordinal: Clause | Fragment = facts.say(plan, fact, ordinals[0])
+        elif ranked.operator in ("max", "min") or (fact and fact.scale() and nouns.noun_of(plan, node)):
+            ordinal = clauses.clause(plan, ranked, "modifier")
+        else:
+            return ()
+        if not isinstance(ordinal, Fragment) or ordinal.mark != phrases.ORDINAL:
+            return ()
+        main_fact = plan.outline.facts.get(main)
+        is_bare = ordinals and not (
+            others or nouns.class_of(node) or self._has_exclusion() or node in plan.outline.referred
+        )
+        idioms = plan.fitting(main_fact, "main", (IDIOM,), has_rank=True) if is_bare else []
+        if main_fact and (idiom := plan.pick(main, "ranking", {"ordinal": None} | {own.key: own for own in idioms})):
+            return (Text((facts.say(plan, main_fact, idiom, (ordinal.text,)).text,), (node,)),)  # type: ignore[union-attr]
+        plan.taken.add(ranked)
+        whole = phrases.described(plan, node, ("the",))
+        tense = plan.choose(main, "tense", "is", "was") if ordinals else "is"
+        return self._pronoun(), tense, replace(whole, before=(ordinal.text, *whole.before))
+
+    def _trailing(self, others: list[Node], many: bool) -> Parts:
+        """Relative clauses that follow the whole question."""
+        plan, is_person = self.plan, nouns.is_person(self.plan, self.node)
+        forms = [Form(replace(clauses.predicate(plan, child), whose=()), "that", many, is_person) for child in others]
+        if len(forms) > 1:
+            return phrases.relatives(
+                plan, self.node, {child: form.clause for child, form in zip(others, forms)}, many, may_stack=False
+            )
+        return tuple(forms)
+
+    def _coordinated(self, main: Node, said: list[Clause]) -> Parts:
+        plan, node = self.plan, self.node
+        many = self._is_many(main, [*said])
+        forms = [Form(own, "predicate", many, nouns.is_person(plan, node)) for own in said]
+        is_free = len(said) == 2 and not plan.outline.referred and not node.having("not")
+        if is_free and all(ending(form) < Ending.CLAUSE for form in forms):
+            ordered = plan.pick(main, "order", {"main last": forms, "main first": forms[::-1]})
+            return self._opening(main, many), Coordination("and", tuple(ordered))
+        return self._opening(main, many), phrases.coordinated(plan, node, said, many)
+
+    def for_attribute(self, function: Node) -> Parts:
+        """Asks for a function of the node, such as its year."""
+        plan, words = self.plan, ATTRIBUTES[function.relation.words].split()
+        told = phrases.told(plan, self.node)
+        fact = plan.outline.facts.get(told[0]) if len(told) == 1 == len(self.node.children) - 1 else None
+        timed = [own for own in plan.fitting(fact, "main", (STATEMENT,)) if own.spots[fact.own].preposition == "on"]  # type: ignore[union-attr]
+        if fact and timed and words[0] in ("year", "month") and self.node not in plan.outline.referred:
+            clause = facts.say(plan, fact, plan.pick(told[0], "main phrase", {own.key: own for own in timed}))
+            return Text(("in", "what", *words), (self.node, function)), Form(clause, "fronted")  # type: ignore[arg-type]
+        return Text(("what", "is", "the", *words, "of"), (function,)), phrases.described(plan, self.node)
+
+
+def _refers(node: Node) -> bool:
+    """Such a clause comes last, after the node that it refers to."""
+    return any(own.original and own.original.index for own in node.subtree())

@@ -1,0 +1,216 @@
+"""Noun phrases: a node with all that is said of it."""
+
+from dataclasses import replace
+
+from cqg import english
+from cqg.grammar.forms import ending, inner_ending, relative_forms
+from cqg.grammar.notation import PREMODIFIER
+from cqg.grammar.plan import clauses, expressions, nouns
+from cqg.grammar.plan.planning import Planning
+from cqg.grammar.syntax import Clause, Coordination, Ending, Form, Fragment, NounPhrase, Part, Parts, Text
+from cqg.graph import Node
+
+ORDINAL = "^"  # marks a fragment that ranks, and so comes first before the noun: "the latest film"
+Said = dict[Node, Clause | Fragment]  # by the child that each says
+NO_CLAUSES = ("one of", "as", "limit", "each")
+
+
+def told(plan: Planning, node: Node) -> list[Node]:
+    """The children that each make a clause."""
+    children = plan.outline.spoken(node) + plan.added.get(node, [])
+    if not children:
+        return children
+    skipped = (nouns.class_of(node), *clauses.kinship(plan, node)[:1], *exclusions(node))
+    return [c for c in children if c not in skipped and c not in plan.taken and c.operator not in NO_CLAUSES]
+
+
+def exclusions(node: Node) -> list[Node]:
+    """The names that a variable must not be, if more is said of it."""
+    names = [c for c in node.children if c.operator == "!=" and c.relation.kind == "entity" and not c.children]
+    return names if node.is_variable and node.meant is node and (node.index or len(names) < len(node.children)) else []
+
+
+def excluded(plan: Planning, node: Node) -> Parts:
+    names = [nouns.full_name(plan, name, may_have_noun=False) for name in exclusions(node) if name not in plan.taken]
+    return ("other than", Coordination("and", tuple(names), has_commas=True)) if names else ()
+
+
+def options(plan: Planning, node: Node) -> Part:
+    return Coordination("or", tuple(phrase(plan, option) for option in node.having("one of")))
+
+
+def phrase(plan: Planning, node: Node) -> Part:
+    if node not in plan.phrases:  # a clause may need it twice, and so may each clause within it
+        plan.phrases[node] = _phrase(plan, node)
+    return plan.phrases[node]
+
+
+def _phrase(plan: Planning, node: Node) -> Part:
+    outline = plan.outline
+    if node.relation.kind == "function":
+        return expressions.function(plan, node)
+    if not node.is_variable:
+        return _with_aside(plan, node)
+    if node in outline.pairs:
+        return replace(
+            bare_phrase(plan, node, ("at least", "two"), True), says=(node, *_class(node), *outline.pairs[node])
+        )
+    is_listed = node.having("one of") and not (node in outline.referred or nouns.class_of(node) or exclusions(node))
+    if is_listed and not told(plan, node) and outline.absorbed.isdisjoint(node.children):
+        return Text((options(plan, node),), (node,))
+    return described(plan, node)
+
+
+def _with_aside(plan: Planning, node: Node) -> Part:
+    """A name or a reference needs no description, so what else is said of it stands in brackets."""
+    name = expressions.reference(plan, node) if node.original else nouns.full_name(plan, node)
+    if not (own := clauses.predicates_of(plan, node)):
+        return name
+    if [child.operator for child in node.children] == ["language"]:
+        return Text((name, Form(own[0], "short")))
+    return Text((name, "(", "which", coordinated(plan, node, own), ")"))
+
+
+def _class(node: Node) -> tuple[Node, ...]:
+    class_ = nouns.class_of(node)
+    return (class_, *class_.children) if class_ else ()
+
+
+def bare_phrase(plan: Planning, node: Node, determiner: Parts, is_plural: bool | None = None) -> NounPhrase:
+    """The node's noun, without any of its clauses."""
+    return NounPhrase(
+        nouns.noun_of(plan, node),
+        determiner,
+        complement=excluded(plan, node),
+        is_plural=is_plural,
+        node=node,
+        unlike=tuple(plan.outline.unlike.get(node, ())),
+        says=(node, *_class(node)),
+        is_person=nouns.is_person(plan, node),
+    )
+
+
+def modifying(plan: Planning, node: Node, children: list[Node]) -> Said:
+    said: Said = {child: clauses.clause(plan, child, "modifier") for child in children}
+    if node.having("one of"):
+        said[node] = Clause("is", (options(plan, node),))
+    return said
+
+
+def described(plan: Planning, node: Node, determiner: Parts | None = None, is_plural: bool | None = None) -> NounPhrase:
+    """Without a `determiner`, it takes "a" or "the"."""
+    said, whole = modifying(plan, node, told(plan, node)), bare_phrase(plan, node, determiner or (), is_plural)
+    # One clause may name the node by itself: "the capital of X".
+    for child, head in said.items():
+        if is_named_by(plan, node, head) and (len(said) == 1 or is_closed_role(head)):  # type: ignore[arg-type]
+            others = {own: clause for own, clause in said.items() if own is not child}
+            return with_modifiers(plan, node, as_head(whole, head, determiner), others)  # type: ignore[arg-type]
+    if not whole.noun and node.relation.is_time:
+        whole.noun = ("date",)
+    verbs = [english.stem(own.verb) for own in said.values() if isinstance(own, Clause)]
+    if whole.noun and whole.is_person and not nouns.class_of(node) and english.stem(whole.noun[-1]) in verbs:
+        whole.noun = nouns.PERSON  # not "the director who directed"
+    whole = with_modifiers(plan, node, whole, said)
+    if determiner is None and (whole.noun or whole.before):
+        is_ranked = any(clauses.is_ranking(child) for child in said)
+        can_be_definite = said and node.scope.operator == "root" and node not in plan.outline.unlike
+        article = "the" if is_ranked else plan.choose(node, "article", "a", "the") if can_be_definite else "a"
+        whole.determiner = (article,)
+    return whole
+
+
+def is_named_by(plan: Planning, node: Node, clause: Clause | Fragment) -> bool:
+    """Whether a clause's noun can stand for the node: it has no class, or that class."""
+    if (
+        not isinstance(clause, Clause)
+        or not clause.role
+        or not clause.role.complement
+        or clause.adverb
+        or clause.is_negated
+    ):
+        return False
+    if excluded(plan, node) and not is_closed_role(clause):
+        return False
+    return not nouns.class_of(node) or clause.role.noun == nouns.noun_of(plan, node)
+
+
+def is_closed_role(clause: Clause) -> bool:
+    """Whether a modifier after "the capital of X" could only be the capital's."""
+    return ending((*clause.role.complement, *clause.rest)[-1]) == Ending.CLOSED  # type: ignore[union-attr]
+
+
+def as_head(whole: NounPhrase, head: Clause, determiner: Parts | None) -> NounPhrase:
+    role = head.role
+    assert role
+    return replace(
+        whole,
+        noun=role.noun,
+        determiner=role.determiner if determiner is None else determiner,
+        before=role.before,
+        complement=(*role.complement, *head.rest, *whole.complement),
+        says=(*whole.says, *head.says),
+    )
+
+
+def with_modifiers(plan: Planning, node: Node, whole: NounPhrase, said: Said) -> NounPhrase:
+    if not said:
+        return whole
+    leading = [own for own in said.values() if isinstance(own, Fragment) and own.mark in (ORDINAL, PREMODIFIER)]
+    before = tuple(own.text for own in sorted(leading, key=lambda own: own.mark != ORDINAL))
+    after = {child: own for child, own in said.items() if not any(own is other for other in leading)}
+    if any(own.mark == ORDINAL for own in leading) and whole.determiner == ("a",):
+        whole.determiner = ("the",)
+    return replace(
+        whole, before=(*before, *whole.before), modifiers=relatives(plan, node, after, bool(whole.is_plural))
+    )
+
+
+def relatives(plan: Planning, node: Node, said: Said, is_plural: bool = False, may_stack: bool = True) -> Parts:
+    """What follows a noun. Whatever could swallow the next comes last."""
+    is_person = nouns.is_person(plan, node)
+    parts: list[Part] = []
+    if len(said) > 1 and may_stack:  # one short modifier that ends in a name may come first, without "and"
+        for child, own in said.items():
+            short = own.text if isinstance(own, Fragment) else Form(own, "short", is_plural, is_person)
+            can_be_short = isinstance(own, Fragment) or "short" in relative_forms(own) and own.verb != "has"
+            if can_be_short and ending(short) == Ending.CLOSED and not clauses.is_ranking(child):
+                if isinstance(own, Fragment) or plan.choose(child, "stacking", "yes", "no") == "yes":
+                    parts, said = [short], {other: clause for other, clause in said.items() if other is not child}
+                    break
+    if len(said) == 1:
+        ((child, own),) = said.items()
+        if isinstance(own, Fragment):
+            return *parts, own.text
+        may_be_bare = node is not plan.subject and not parts and clauses.is_closed(plan, child)
+        kinds = [
+            kind for kind in relative_forms(own, may_be_bare) if not (parts and kind == "short" and own.verb != "has")
+        ]
+        kind = plan.choose(child, "relative" if node is plan.subject else "inner relative", *kinds)
+        return *parts, Form(own, kind, is_plural, is_person)  # type: ignore[arg-type]
+    rest = {c: own if isinstance(own, Clause) else clauses.clause(plan, c, "predicate") for c, own in said.items()}
+    if not rest:
+        return ()
+    if not any(own.gap or own.whose for own in rest.values()):  # type: ignore[union-attr]
+        predicates = coordinated(plan, node, list(rest.values()), is_plural)  # type: ignore[arg-type]
+        return *parts, Text(("who" if is_person else "that", predicates), is_clause=True)
+    forms = [Form(own, relative_forms(own)[0], is_plural, is_person) for own in rest.values()]  # type: ignore[arg-type]
+    forms.sort(key=lambda form: (inner_ending(form) == Ending.CLAUSE, _is_late(form.clause)))
+    return *parts, Coordination("and", tuple(forms), is_top=node is plan.subject)
+
+
+def _is_late(clause: Clause) -> int:
+    """A negation comes after what it must not seem to cover, a reference after its node, and a ranking after all."""
+    nodes = [own for said in clause.says for own in said.subtree()]
+    if any(own.operator in ("max", "min", "top") for own in nodes):
+        return 3
+    return 2 if any(own.original for own in nodes) else int(any(own.operator == "not" for own in clause.says))
+
+
+def in_order(forms: list[Form]) -> tuple[Form, ...]:
+    return tuple(sorted(forms, key=lambda form: (ending(form) == Ending.CLAUSE, _is_late(form.clause))))
+
+
+def coordinated(plan: Planning, node: Node, said: list[Clause], is_plural: bool = False) -> Part:
+    """Several predicates of one subject."""
+    forms = [Form(own, "predicate", is_plural, nouns.is_person(plan, node)) for own in said]
+    return forms[0] if len(forms) == 1 else Coordination("and", in_order(forms), is_top=node is plan.subject)

@@ -1,0 +1,173 @@
+"""Wikidata's conventions: statements, value nodes, ranks and the label service."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+
+from cqg.graph.languages import is_usual
+from cqg.graph.names import Spellings
+from cqg.graph.patterns import Link, Operand, Pattern, nested
+from cqg.graph.syntax import (
+    RDF_TYPE,
+    RDFS,
+    Call,
+    Constant,
+    Filter,
+    Group,
+    Optional,
+    Select,
+    Source,
+    Triple,
+    unsupported,
+)
+from cqg.graph.terms import Terms
+
+SITE = "http://www.wikidata.org/"
+ONTOLOGY = "http://wikiba.se/ontology#"
+DIRECT, CLAIM = SITE + "prop/direct/", SITE + "prop/"
+VALUE, QUALIFIER = SITE + "prop/statement/", SITE + "prop/qualifier/"
+INSTANCE_OF, SUBCLASS_OF = DIRECT + "P31", DIRECT + "P279"
+PERIOD = (QUALIFIER + "P580", QUALIFIER + "P582")  # when a statement starts and ends
+STATEMENT = ONTOLOGY + "Statement"  # the type of every statement's node, which is a mediator
+LABEL_SERVICE = ONTOLOGY + "label"
+COMPUTING_SERVICES = (ONTOLOGY, "http://www.bigdata.com/")
+SERVED = {
+    "AltLabel": "http://www.w3.org/2004/02/skos/core#altLabel",
+    "Label": RDFS + "label",
+    "Description": "http://schema.org/description",
+}
+PROPERTY = re.compile(rf"({re.escape(CLAIM)}(?:[\w/-]+/)?)(P\d+)")
+VALUE_NODES = {
+    f"{space}{kind}/": space for space in (VALUE, QUALIFIER) for kind in ("value", "value-normalized")
+}  # each with the space of the plain values
+PLAIN_VALUES = (ONTOLOGY + "quantityAmount", ONTOLOGY + "timeValue")
+# What else a statement has, by its label. Each is worded as a qualifier.
+DETAILS = {
+    ONTOLOGY + "quantityUnit": "unit",
+    ONTOLOGY + "quantityLowerBound": "lower bound",
+    ONTOLOGY + "quantityUpperBound": "upper bound",
+    ONTOLOGY + "timePrecision": "date precision",
+    ONTOLOGY + "timeCalendarModel": "calendar",
+    ONTOLOGY + "geoLatitude": "latitude",
+    ONTOLOGY + "geoLongitude": "longitude",
+    ONTOLOGY + "geoGlobe": "globe",
+    ONTOLOGY + "rank": "rank",
+    "http://www.w3.org/ns/prov#wasDerivedFrom": "reference",
+}
+
+
+def split_property(iri: str) -> tuple[str, str]:
+    """The namespace and the id of one of a property's predicates. Both are empty for any other IRI."""
+    found = PROPERTY.fullmatch(iri) if iri.startswith(CLAIM) else None
+    return (found[1], found[2]) if found else ("", "")
+
+
+def is_of_statement(iri: str) -> bool:
+    """Whether a predicate leads into a statement or out of one."""
+    return iri in DETAILS or split_property(iri)[0] in (CLAIM, VALUE, QUALIFIER)
+
+
+def label_spellings(spellings: Spellings) -> Spellings:
+    """Wikidata has one label for wdt:P57, p:P57 and pq:P57, and files it under wd:P57."""
+    if not spellings[0].startswith(SITE):
+        return spellings
+    local = spellings[-1]
+    others = [prefix + local for prefix in ("wd:", SITE + "entity/", "wdt:", DIRECT, "ps:", "pq:", "p:")]
+    return *spellings[:-1], *others, local
+
+
+def simplify_statements(pattern: Pattern, uses: Counter[str], terms: Terms) -> set[Operand]:
+    """Leaves a statement's node only where more than its value is asked of it. Returns the nodes that stay."""
+    parts = list(nested(pattern))
+    for part in parts:
+        for link in [link for link in part.links if _says_best_rank(link, terms)]:
+            part.links.remove(link)
+            uses[link.subject] -= 1  # type: ignore[index]
+    _skip_value_nodes(parts, uses)
+    statements = set()
+    for part in parts:
+        for claim in [link for link in part.links if split_property(link.predicate.text)[0] == CLAIM]:
+            if claim.repeat:
+                raise unsupported(f"the path operator '{claim.repeat}' on statements")
+            id_ = split_property(claim.predicate.text)[1]
+            values = [link for link in part.links if (link.subject, link.predicate.text) == (claim.object, VALUE + id_)]
+            if len(values) <= 1 and uses[claim.object] == 1 + len(values):  # type: ignore[index]
+                value = values[0].object if values else claim.object
+                part.links = [link for link in part.links if link not in (claim, *values)]
+                part.links.append(Link(claim.subject, Constant("iri", DIRECT + id_), value))
+            else:
+                statements.add(claim.object)
+    return statements
+
+
+def _says_best_rank(link: Link, terms: Terms) -> bool:
+    if link.predicate.text != RDF_TYPE or not isinstance(link.object, Constant):
+        return False
+    type_ = terms.text(link.object)
+    if type_.startswith(CLAIM + "novalue/"):
+        raise unsupported('a "no value" statement')
+    return type_ == ONTOLOGY + "BestRank"
+
+
+def _skip_value_nodes(parts: list[Pattern], uses: Counter[str]) -> None:
+    """What a value node holds becomes the statement's own."""
+    entries = [(part, link) for part in parts for link in part.links]
+    for part, entry in entries:
+        space, id_ = split_property(entry.predicate.text)
+        if space not in VALUE_NODES:
+            continue
+        plain = Constant("iri", VALUE_NODES[space] + id_)
+        held = [(own, link) for own, link in entries if link.subject == entry.object]
+        if uses[entry.object] > 1 + len(held):  # type: ignore[index]
+            raise unsupported("a value node that is selected or tested")
+        part.links.remove(entry)
+        if not any(own is part for own, _ in held):
+            held.append((part, Link(entry.subject, plain, entry.object)))
+        uses[entry.subject] += len(held) - 1  # type: ignore[index]
+        for own, link in held:
+            is_plain = link.predicate == plain or link.predicate.text in PLAIN_VALUES
+            if not is_plain and VALUE_NODES[space] == QUALIFIER:
+                raise unsupported("a detail of a qualifier's value, such as its precision")
+            own.links = [other for other in own.links if other != link]
+            own.links.append(Link(entry.subject, plain if is_plain else link.predicate, link.object))
+
+
+def _variables(syntax: object) -> Iterator[str]:
+    if isinstance(syntax, str) and syntax.startswith("?") and len(syntax) > 1:
+        yield syntax
+    elif isinstance(syntax, tuple) and not isinstance(syntax, Constant) and not _is_label_service(syntax):
+        for part in syntax:
+            yield from _variables(part)
+
+
+def _is_label_service(element: object) -> bool:
+    return isinstance(element, Source) and isinstance(element.name, Constant) and element.name.text == LABEL_SERVICE
+
+
+def with_served_labels(select: Select, terms: Terms) -> tuple[Select, dict[str, str]]:
+    """Spells out what the label service binds. Also gives the thing that each English label stands for."""
+    services = [element for element in select.where.elements if _is_label_service(element)]
+    asked = set(_variables((select.columns, select.group_by, select.order_by)))
+    if not services and not any(name.endswith("Label") for name in asked):
+        return select, {}
+    in_pattern = set(_variables(select.where)) | {column.alias for column in select.columns}
+    served: dict[str, tuple[str, str]] = {}
+    for name in sorted(asked - in_pattern):
+        if ending := next((ending for ending in SERVED if name.endswith(ending)), ""):
+            served[name] = name.removesuffix(ending), SERVED[ending]
+    codes: list[str] = []
+    for service in services:
+        terms.text(service.name)  # type: ignore[union-attr, arg-type]
+        for triple in service.pattern.elements:  # type: ignore[union-attr]
+            match triple:
+                case Triple(str(thing), Constant() as predicate, str(name)):
+                    served[name] = thing, terms.text(predicate)
+                case Triple(_, _, Constant() as languages):
+                    codes += re.findall(r"[a-z][\w-]*", terms.text(languages).replace("[AUTO_LANGUAGE]", ""))
+    is_foreign = bool(codes) and not is_usual(codes[0])
+    elements = []
+    for name, (thing, predicate_iri) in served.items():
+        language = Filter(Call("LANGUAGE", (name, Constant("language", codes[0] if is_foreign else "en"))))
+        elements.append(Optional(Group((Triple(thing, Constant("iri", predicate_iri), name), language))))
+    things = {name: thing for name, (thing, iri) in served.items() if iri == SERVED["Label"] and not is_foreign}
+    return select._replace(where=Group((*select.where.elements, *elements))), things

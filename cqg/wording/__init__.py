@@ -1,1 +1,0 @@
-"""The English side: templates, the words that say each constraint, the check, and the literal wording."""

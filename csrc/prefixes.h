@@ -1,0 +1,65 @@
+// Public endpoints declare these prefixes for their users, so queries arrive without them.
+#pragma once
+
+#include <string_view>
+#include <utility>
+
+namespace cqg {
+
+constexpr std::pair<std::string_view, std::string_view> kWellKnownPrefixes[] = {
+    {"ns", "http://rdf.freebase.com/ns/"},
+    {"fb", "http://rdf.freebase.com/ns/"},
+    {"xsd", "http://www.w3.org/2001/XMLSchema#"},
+    {"rdf", "http://www.w3.org/1999/02/22-rdf-syntax-ns#"},
+    {"rdfs", "http://www.w3.org/2000/01/rdf-schema#"},
+    {"owl", "http://www.w3.org/2002/07/owl#"},
+    {"skos", "http://www.w3.org/2004/02/skos/core#"},
+    {"foaf", "http://xmlns.com/foaf/0.1/"},
+    {"schema", "http://schema.org/"},
+    {"dc", "http://purl.org/dc/elements/1.1/"},
+    {"dct", "http://purl.org/dc/terms/"},
+    {"dcterms", "http://purl.org/dc/terms/"},
+    {"dbr", "http://dbpedia.org/resource/"},
+    {"res", "http://dbpedia.org/resource/"},
+    {"dbc", "http://dbpedia.org/resource/Category:"},
+    {"dbo", "http://dbpedia.org/ontology/"},
+    {"dbp", "http://dbpedia.org/property/"},
+    {"yago", "http://dbpedia.org/class/yago/"},
+    {"wd", "http://www.wikidata.org/entity/"},
+    {"wdt", "http://www.wikidata.org/prop/direct/"},
+    {"p", "http://www.wikidata.org/prop/"},
+    {"ps", "http://www.wikidata.org/prop/statement/"},
+    {"pq", "http://www.wikidata.org/prop/qualifier/"},
+    {"wikibase", "http://wikiba.se/ontology#"},
+    {"bd", "http://www.bigdata.com/rdf#"},
+    {"wds", "http://www.wikidata.org/entity/statement/"},
+    {"wdv", "http://www.wikidata.org/value/"},
+    {"wdref", "http://www.wikidata.org/reference/"},
+    {"wdtn", "http://www.wikidata.org/prop/direct-normalized/"},
+    {"wdno", "http://www.wikidata.org/prop/novalue/"},
+    {"psv", "http://www.wikidata.org/prop/statement/value/"},
+    {"psn", "http://www.wikidata.org/prop/statement/value-normalized/"},
+    {"pqv", "http://www.wikidata.org/prop/qualifier/value/"},
+    {"pqn", "http://www.wikidata.org/prop/qualifier/value-normalized/"},
+    {"pr", "http://www.wikidata.org/prop/reference/"},
+    {"prv", "http://www.wikidata.org/prop/reference/value/"},
+    {"prn", "http://www.wikidata.org/prop/reference/value-normalized/"},
+    {"wdata", "http://www.wikidata.org/wiki/Special:EntityData/"},
+    {"prov", "http://www.w3.org/ns/prov#"},
+    {"geo", "http://www.opengis.net/ont/geosparql#"},
+    {"geof", "http://www.opengis.net/def/geosparql/function/"},
+    {"ontolex", "http://www.w3.org/ns/lemon/ontolex#"},
+    {"cc", "http://creativecommons.org/ns#"},
+    {"hint", "http://www.bigdata.com/queryHints#"},
+    {"bds", "http://www.bigdata.com/rdf/search#"},
+    {"gas", "http://www.bigdata.com/rdf/gas#"},
+    {"mwapi", "https://www.mediawiki.org/ontology#API/"},
+    {"bif", "http://www.openlinksw.com/schemas/bif#"},
+    {"sql", "http://www.openlinksw.com/schemas/sql#"},
+    {"fn", "http://www.w3.org/2005/xpath-functions#"},
+    {"dbpedia", "http://dbpedia.org/resource/"},
+    {"dbpprop", "http://dbpedia.org/property/"},
+    {"dbpedia-owl", "http://dbpedia.org/ontology/"},
+};
+
+}  // namespace cqg
