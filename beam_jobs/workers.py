@@ -12,8 +12,8 @@ from pathlib import Path
 from apache_beam.io.filesystem import CompressionTypes
 from apache_beam.io.filesystems import FileSystems
 
+from cqg.records.files import format_of
 from cqg.records.name_tables import DATABASES, NameDatabase, name_pairs
-from cqg.records.reading import format_of
 from cqg.runtime import Generator
 from cqg.runtime.rows import Options
 

@@ -11,7 +11,8 @@ from pyoxigraph import BlankNode, Literal, NamedNode, Quad, RdfFormat, Store, pa
 
 from cqg.graph.names import FREEBASE
 from cqg.graph.parser import XSD
-from cqg.records.reading import NOT_UTF8, TITLE_ROWS, as_text, format_of, open_binary
+from cqg.records.files import NOT_UTF8, as_text, format_of, open_binary
+from cqg.records.tables import TITLE_ROWS
 
 RDF_FORMATS = {"nt": RdfFormat.N_TRIPLES, "ttl": RdfFormat.TURTLE}
 PLAIN_IDS = "http://example.org/"  # the namespace of a table's ids that are not IRIs

@@ -2,8 +2,8 @@
 
 import argparse
 
+from cqg.records.files import format_of
 from cqg.records.name_tables import DATABASES, NameDatabase, name_pairs
-from cqg.records.reading import format_of
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

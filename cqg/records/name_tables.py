@@ -1,25 +1,24 @@
 """Tables from ids to names: in memory, or in SQLite when they are too large for that."""
 
-import csv
 import re
 import sqlite3
 import threading
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import closing
-from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
 import orjson
 
-from cqg.records.reading import DELIMITERS, NOT_UTF8, TITLE_ROWS, as_text, format_of, open_binary
+from cqg.records.fields import BadRecord
+from cqg.records.files import NOT_UTF8, as_text, format_of, open_binary
+from cqg.records.tables import read_table
 from cqg.records.writing import replacing
 
 DATABASES = ("sqlite", "db")
 ID_COLUMNS = ("id", "mid", "qid", "iri", "uri", "entity", "item", "key")
 NAME_COLUMNS = ("name", "label", "itemlabel", "title")
 NAME_TABLE_VERSION = 1
-SPREADSHEET_QUOTES = re.compile(r'^"|""|\t"[^"]*[,\t\n][^"]*"(\t|\s*$)')
 
 
 def read_names(path: str | Path) -> Mapping[str, str]:
@@ -40,7 +39,7 @@ def name_pairs(path: str | Path) -> Iterator[tuple[str, str]]:
                     yield id_[1:].replace("/", "."), name if " " in name else name.replace("_", " ")
                 else:
                     yield id_.removeprefix("<").removesuffix(">"), name
-        except (ValueError, csv.Error, EOFError) as error:
+        except ValueError as error:
             raise ValueError(f"{path} is not a table of names: {error}") from None
 
 
@@ -60,48 +59,15 @@ def _json_pairs(documents: Iterable[str]) -> Iterator[tuple[str, str]]:
 
 
 def _table_pairs(lines: Iterator[str]) -> Iterator[tuple[str, str]]:
-    head = list(islice(lines, TITLE_ROWS))
-    # An id holds no delimiter or space, so the delimiter is what most often ends the first cell.
-    ends = [cell[1] for line in head if (cell := re.match(rf"[^\s{DELIMITERS}]+ *([{DELIMITERS}])", line))]
-    if not ends:
-        if "".join(head).strip():
-            raise ValueError("no line has an id, then a tab, comma or semicolon, then a name")
-        return
-    delimiter = "\t" if sum("\t" in line for line in head) >= len(ends) else max(DELIMITERS, key=ends.count)
-    rows = (
-        _tab_rows(chain(head, lines))
-        if delimiter == "\t"
-        else csv.reader(chain(head, lines), delimiter=delimiter, skipinitialspace=True)
-    )
-    top = list(islice(rows, TITLE_ROWS))
-    start, columns = next(((at + 1, found) for at, row in enumerate(top) if (found := _columns(row))), (0, (0, 1)))
-    width = len(top[start - 1]) if start else 2
-    for row in chain(top[start:], rows):
-        if delimiter != "\t" and any(row[width:]):
-            raise ValueError(
-                f"the row of {row[0]!a} has more than {width} cells: put its name in quotes, or add a header"
-            )
-        if len(row) > max(columns) and row[columns[0]].strip() and row[columns[1]].strip():
-            yield row[columns[0]].strip(), row[columns[1]].strip()
-
-
-def _tab_rows(lines: Iterable[str]) -> Iterator[list[str]]:
-    """Most TSV is unquoted, and its names may start with a quotation mark. Only a spreadsheet's quoting is undone."""
-    for line in _with_continuations(lines):
-        is_quoted = '"' in line and SPREADSHEET_QUOTES.search(line)
-        yield next(csv.reader([line], delimiter="\t")) if is_quoted else line.rstrip("\r\n").split("\t")
-
-
-def _with_continuations(lines: Iterable[str]) -> Iterator[str]:
-    """A line without a tab goes on with a quoted cell that the line before left open."""
-    held = ""
-    for line in lines:
-        if "\t" not in line and '\t"' in held and held.count('"') % 2:
-            held += line
-        else:
-            yield held
-            held = line
-    yield held
+    header, delimiter, rows = read_table(lines, _columns, width=2)
+    columns, width = _columns(header or ()) or (0, 1), len(header or "..")
+    for row in rows:
+        if isinstance(row, BadRecord):
+            raise ValueError(row.error)
+        if delimiter != "\t" and any(row.cells[width:]):
+            raise ValueError(f"line {row.line} has more than {width} cells: put its name in quotes, or add a header")
+        if len(row.cells) > max(columns) and row.cells[columns[0]] and row.cells[columns[1]]:
+            yield row.cells[columns[0]], row.cells[columns[1]]
 
 
 class NameDatabase(Mapping[str, str]):

@@ -1,42 +1,33 @@
 """Streams records from a file in any of the usual formats."""
 
-import csv
-import gzip
-import io
 import re
 import sys
-import zlib
 from collections.abc import Iterable, Iterator
-from itertools import chain, islice
+from itertools import chain, islice, repeat
 from pathlib import Path
 from typing import IO, Any
 
 import orjson
 
 from cqg.records.fields import BadRecord, Record, find_columns
+from cqg.records.files import (
+    COMPRESSIONS,
+    DAMAGE,
+    NOT_UTF8,
+    as_text,
+    compression_of,
+    format_of,
+    is_damage,
+    printable,
+    through_compression,
+)
+from cqg.records.tables import TITLE_ROWS, read_table
 
-MAX_LINE = 16 << 20  # characters in one line or cell
-TITLE_ROWS = 50  # how far down a table's header may stand
-DELIMITERS = ",\t;|"
+MAX_LINE = 16 << 20  # characters
 QUERY_START = re.compile(r"(?i)\s*(#|(PREFIX|BASE|SELECT|ASK)\b)")
 WHOLE_QUERY = re.compile(r"(?i)(PREFIX|BASE|SELECT|ASK)\b.*\{.*\}")
-NOT_UTF8 = re.compile("[\udc80-\udcff]")
 
 Records = Iterator[Record | BadRecord]
-
-
-def format_of(path: str | Path) -> str:
-    """The extension, in lower case and without any .gz."""
-    return Path(str(path).lower().removesuffix(".gz")).suffix.lstrip(".")
-
-
-def open_binary(path: str | Path) -> IO[bytes]:
-    return gzip.open(path) if str(path).lower().endswith(".gz") else open(path, "rb")  # type: ignore[return-value]
-
-
-def as_text(stream: IO[bytes]) -> IO[str]:
-    """Bytes that are not UTF-8 spoil only their own record."""
-    return io.TextIOWrapper(stream, encoding="utf-8-sig", errors="surrogateescape", newline="")
 
 
 def read_records(path: str | Path) -> Records:
@@ -47,19 +38,19 @@ def read_records(path: str | Path) -> Records:
 
 def read_stream(stream: IO[bytes], name: str) -> Records:
     """The extension of `name` gives the format. Without a known one, the first line does."""
+    stream = through_compression(stream, name)
     try:
-        stream = gzip.open(stream) if name.lower().endswith(".gz") else stream  # type: ignore[assignment]  # noqa: SIM115
         if format_of(name) == "parquet":
             yield from _read_parquet(stream, name)
         else:
             text = as_text(stream)
             yield from _read_text(iter(lambda: text.readline(MAX_LINE), ""), text, name)
-    except (EOFError, zlib.error) as error:
+    except DAMAGE as error:
+        if not is_damage(error):
+            raise
+        if not isinstance(error, EOFError) and not stream.tell():
+            raise ValueError(f"{name} is not a {COMPRESSIONS[compression_of(name)]} file: {error}") from None
         yield BadRecord(f"{name} is cut off or damaged, and the rest of it is lost: {error}", "")
-    except gzip.BadGzipFile as error:
-        if not stream.tell():
-            raise ValueError(f"{name} is not a gzip file") from None
-        yield BadRecord(f"{name} is damaged, so the records read from it may be too: {error}", "")
 
 
 def _read_text(lines: Iterator[str], text: IO[str], name: str) -> Records:
@@ -77,7 +68,7 @@ def _read_text(lines: Iterator[str], text: IO[str], name: str) -> Records:
     if format_ in ("rq", "sparql"):
         yield from _read_queries(rest)
     elif format_ in ("csv", "tsv"):
-        yield from read_table(rest, name)
+        yield from _read_rows(chain(["\n"] * blank, rest), name)
     elif (
         start == "["
         and (not is_lines or re.match(r"\s*\[\s*(\{|$)", first))
@@ -95,20 +86,16 @@ def _read_text(lines: Iterator[str], text: IO[str], name: str) -> Records:
     elif QUERY_START.match(first):
         yield from _read_queries(rest)
     else:
-        yield from read_table(rest, name)
+        yield from _read_rows(chain(["\n"] * blank, rest), name)
 
 
 def parse_line(line: str | bytes, where: str) -> Record | BadRecord:
     try:
         value = orjson.loads(line)
     except orjson.JSONDecodeError as error:
-        text = _printable(line if isinstance(line, str) else line.decode(errors="surrogateescape")).rstrip("\r\n")
+        text = printable(line if isinstance(line, str) else line.decode(errors="surrogateescape")).rstrip("\r\n")
         return BadRecord(f"{where} is not {'UTF-8' if 'UTF-8' in error.msg else f'JSON: {error.msg}'}", text)
     return value if type(value) is dict else _as_record(value, where)
-
-
-def _printable(text: str) -> str:
-    return NOT_UTF8.sub("\ufffd", text)
 
 
 def _as_record(value: Any, where: str) -> Record | BadRecord:
@@ -151,52 +138,25 @@ def _read_queries(lines: Iterator[str]) -> Records:
         texts = ["".join(chain(head, lines)).replace("\r\n", "\n")]
     for text in texts:
         yield (
-            BadRecord("the query is not UTF-8", _printable(text)) if NOT_UTF8.search(text) else {"sparql": text.strip()}
+            BadRecord("the query is not UTF-8", printable(text)) if NOT_UTF8.search(text) else {"sparql": text.strip()}
         )
 
 
-def read_table(lines: Iterator[str], name: str) -> Records:
-    """CSV or TSV. The header is the first row that names a query column, and it shows the delimiter."""
-    csv.field_size_limit(MAX_LINE)
-    for skipped, line in enumerate(islice(lines, TITLE_ROWS), 1):
-        splits = [(next(csv.reader([line], delimiter=d, skipinitialspace=True), []), d) for d in DELIMITERS]
-        header, delimiter = max(splits, key=lambda split: (bool(find_columns(tuple(split[0])).sparql), len(split[0])))
-        if find_columns(tuple(header)).sparql:
-            yield from _read_rows(lines, [cell.strip() for cell in header], delimiter, skipped, name)
-            return
-    raise ValueError(f"{name} has no header with a column `sparql`, `query` or `sparql_query`")
-
-
-def _read_rows(lines: Iterator[str], header: list[str], delimiter: str, skipped: int, name: str) -> Records:
-    while not header[-1]:
-        header.pop()
+def _read_rows(lines: Iterator[str], name: str) -> Records:
+    header, delimiter, rows = read_table(lines, lambda cells: find_columns(tuple(cells)).sparql)
+    if header is None:
+        raise ValueError(f"{name} has no header with a column `sparql`, `query` or `sparql_query`")
     if repeated := [column for column in header if column and header.count(column) > 1]:
         raise ValueError(f"{name} has two columns named `{repeated[0]}`")
-    # With one column there is no delimiter, and a query's own commas need no quotes.
-    rows = csv.reader(lines, delimiter=delimiter if len(header) > 1 else "\0", strict=True, skipinitialspace=True)
-    while True:
-        start = skipped + rows.line_num + 1
-        try:
-            row = next(rows)
-        except StopIteration:
-            return
-        except csv.Error as error:
-            yield BadRecord(
-                f"lines {start} to {skipped + rows.line_num} are not a row, check their quotes: {error}", ""
-            )
-            continue
-        text = delimiter.join(row)
-        if not text.strip(DELIMITERS + " "):
-            continue
-        if NOT_UTF8.search(text):
-            yield BadRecord(f"line {start} is not UTF-8: save the file as UTF-8", _printable(text))
-        elif any(cell.strip() for cell in row[len(header) :]):
-            yield BadRecord(f"line {start} has {len(row)} cells, but the header has {len(header)}", text)
+    for row in rows:
+        if isinstance(row, BadRecord):
+            yield row
+        elif any(row.cells[len(header) :]):
+            error = f"line {row.line} has {len(row.cells)} cells, but the header has {len(header)}"
+            yield BadRecord(error, delimiter.join(row.cells))
         else:
-            cells = zip(header, chain(row, [""] * len(header)))
-            yield {
-                column or f"column_{at}": cell.strip() for at, (column, cell) in enumerate(cells, 1) if column or cell
-            }
+            cells = zip(header, chain(row.cells, repeat("")))
+            yield {column or f"column_{at}": cell for at, (column, cell) in enumerate(cells, 1) if column or cell}
 
 
 def _read_parquet(stream: IO[bytes], name: str) -> Records:

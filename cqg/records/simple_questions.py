@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from cqg.records.fields import BadRecord, Record
-from cqg.records.reading import as_text, open_binary, read_records
+from cqg.records.files import as_text, open_binary
+from cqg.records.reading import read_records
 
 HOST = "www.freebase.com/"
 

@@ -1,7 +1,6 @@
 """Writes rows in the format that a file's extension names. A file gets its name only when it is whole."""
 
 import csv
-import gzip
 import io
 import os
 import pickle
@@ -16,7 +15,7 @@ from typing import IO, Any
 import orjson
 
 from cqg.records.fields import Record
-from cqg.records.reading import format_of
+from cqg.records.files import compression_of, format_of, through_compression
 
 Write = Callable[[Sequence[Record]], object]
 Kinds = dict[str, set[type]]  # the types seen in each column
@@ -74,8 +73,11 @@ def open_writer(path: str | Path) -> Iterator[Write]:
 def stream_writer(stream: IO[bytes], name: str) -> Iterator[Write]:
     """The extension of `name` gives the format."""
     format_ = format_of(name)
-    if name.lower().endswith(".gz"):
-        with gzip.GzipFile("", "wb", 3, stream, mtime=0) as zipped, stream_writer(zipped, name[:-3]) as write:  # type: ignore[arg-type]
+    if compression_of(name):
+        with (
+            through_compression(stream, name, "wb") as packed,
+            stream_writer(packed, Path(name).stem) as write,
+        ):
             yield write
     elif format_ == "json":
         stream.write(b"[")
