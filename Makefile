@@ -50,8 +50,9 @@ gpu: .venv/all
 	$(BIN)/python -m benchmarks.gpu --data $(DATA)
 
 EXTRAS ?= beam
+PLATFORM ?= linux/amd64
 image: .venv/all
-	docker build --tag $(IMAGE) --build-arg EXTRAS=$(EXTRAS) \
+	docker build --tag $(IMAGE) --platform $(PLATFORM) --build-arg PLATFORM=$(PLATFORM) --build-arg EXTRAS=$(EXTRAS) \
 	  --build-arg PYTHON=$$($(BIN)/python -c 'import sys; print(*sys.version_info[:2], sep=".")') \
 	  --build-arg BEAM=$$($(BIN)/python -c 'import apache_beam; print(apache_beam.__version__)') .
 

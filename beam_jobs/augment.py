@@ -3,17 +3,15 @@
 import argparse
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import lru_cache
 from typing import Any
 
 import apache_beam as beam
-from apache_beam.io.filesystems import FileSystems
 from apache_beam.metrics import Metrics
 
-from beam_jobs.files import RowSink
-from beam_jobs.launch import absolute, launch, pipeline_options
+from beam_jobs.launch import absolute, add_launch_arguments, check_paths, launch, pipeline_options
+from beam_jobs.shards import WriteRows
 from beam_jobs.transforms import NAMESPACE
-from beam_jobs.workers import localized, names_on_disk, shared_generator
+from beam_jobs.workers import localized, names_on_disk, once_per_process, shared_generator
 from cqg.augment.job import EXTENSIONS, Sampling, add_layout_arguments, worded_parts
 from cqg.augment.knowledge import KnowledgeGraph
 from cqg.data.splits import PARTS, check_shares
@@ -22,9 +20,8 @@ from cqg.runtime.rows import Options
 SHARD_RECORDS = 100_000
 
 
-@lru_cache(1)
+@once_per_process
 def _loaded(sampling: Sampling) -> tuple[Sampling, KnowledgeGraph]:
-    """Once for each worker process."""
     like, exclude = (path and localized(path) for path in (sampling.like, sampling.exclude))
     graphs = tuple(map(localized, sampling.graphs))
     local = replace(sampling, graphs=graphs, names=names_on_disk(sampling.names), like=like, exclude=exclude)
@@ -44,17 +41,16 @@ def _make_shard(
 def build(arguments: argparse.Namespace, flags: list[str]) -> beam.Pipeline:
     sampling, options = Sampling.from_arguments(arguments), Options(bundle=arguments.bundle, schema=arguments.schema)
     check_shares(arguments.shares)
-    if missing := [path for path in sampling.inputs() if path and not FileSystems.exists(path)]:
-        raise FileNotFoundError(f"{missing[0]} does not exist")
-    shared_generator(options)
     shards = max(arguments.shards or -(-sampling.count // SHARD_RECORDS), 1)
-    pipeline = beam.Pipeline(options=pipeline_options(flags, is_large=shards > 1))
+    outputs = {part: f"{absolute(arguments.output)}/{part}.{EXTENSIONS[arguments.format]}" for part in PARTS}
+    beam_options = pipeline_options(flags, is_large=shards > 1)
+    check_paths(arguments, beam_options, [sampling.inputs(), options.files()], list(outputs.values()))
+    shared_generator(options)
+    pipeline = beam.Pipeline(options=beam_options)
     make = beam.FlatMap(_make_shard, shards, sampling, options, tuple(arguments.shares), arguments.format)
     rows = pipeline | beam.Create(range(shards)) | "Sample and word" >> make.with_outputs(*PARTS)
-    for part in PARTS:
-        _ = rows[part] | f"Write {part}" >> beam.io.Write(
-            RowSink(f"{absolute(arguments.output)}/{part}.{EXTENSIONS[arguments.format]}")
-        )
+    for part, path in outputs.items():
+        _ = rows[part] | f"Write {part}" >> WriteRows(path)
     return pipeline
 
 
@@ -63,6 +59,7 @@ def main(argv: list[str] | None = None) -> None:
     Sampling.add_arguments(parser)
     Options.add_model_arguments(parser)
     add_layout_arguments(parser)
+    add_launch_arguments(parser)
     parser.add_argument("--output", required=True, metavar="DIR", help="for the shards of train, dev and test")
     parser.add_argument("--shards", type=int, metavar="N", help=f"default: one for each {SHARD_RECORDS} records")
     arguments, flags = parser.parse_known_args(argv)

@@ -8,7 +8,7 @@ from typing import Any
 import apache_beam as beam
 from apache_beam.metrics import Metrics
 
-from beam_jobs.workers import shared_generator
+from beam_jobs.workers import new_cache_hits, shared_generator
 from cqg.runtime.generator import CHUNK
 from cqg.runtime.rows import Options, make_rows
 
@@ -31,15 +31,12 @@ class GenerateBatches(beam.DoFn):
 
     def process(self, records: list[Any]) -> Iterator[Any]:
         generator = shared_generator(self.options)
-        hits = generator.cache_hits
         good, bad = make_rows(generator, records, self.options)
         counts = Counter(
             next((kind for kind, start in ERROR_KINDS.items() if re.match(start, row["error"])), "errors_other")
             for row in bad
         )
-        counts.update(
-            records=len(records), questions=len(good), errors=len(bad), cache_hits=generator.cache_hits - hits
-        )
+        counts.update(records=len(records), questions=len(good), errors=len(bad), cache_hits=new_cache_hits(generator))
         counts.update(literal=sum([row["method"] == "literal" for row in good]))
         for name, count in counts.items():
             Metrics.counter(NAMESPACE, name).inc(count)

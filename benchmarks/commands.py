@@ -53,7 +53,7 @@ def works(data: Path, folder: Path, times: int) -> dict[str, tuple[int, Work]]:
     settings = read_settings(Path("configs/fine-tune.toml"))
     settings["train"]["epochs"] = 1
     graph = fb15k(data, 1)
-    sample = "sample", *graph.graphs, "--names", graph.names, "--count", 10_000 * times, "-o", folder / "sample.jsonl"
+    sample = "sample", *graph.graphs, "--names", *graph.names, "--count", 10_000 * times, "-o", folder / "sample.jsonl"
     evaluate = "evaluate", write(folder / "scored.jsonl", scored[: 2_500 * times])
     found: dict[str, tuple[int, Work]] = {
         "parse 100 queries, by their relations": (

@@ -17,7 +17,7 @@ import orjson
 from cqg.augment.job import Sampling
 from cqg.graph import Shape
 from cqg.records import read_names, read_records
-from cqg.records.writing import json_lines
+from cqg.records.json_text import json_lines
 from cqg.runtime import Generator
 
 RESULTS = Path(__file__).parent / "results"
@@ -41,7 +41,7 @@ def cwq(data: Path, part: str) -> list[Any]:
 def fb15k(data: Path, count: int, **options: Any) -> Sampling:
     folder = next(data.rglob("FB15k_mid2name.txt*")).parent
     graphs = tuple(str(next(folder.glob(f"{name}.*"))) for name in ("train", "valid", "test", "numbers"))
-    return Sampling(graphs, count, names=str(next(folder.glob("FB15k_mid2name.txt*"))), **options)
+    return Sampling(graphs, count, names=(str(next(folder.glob("FB15k_mid2name.txt*"))),), **options)
 
 
 def distinct_shapes(data: Path, *parts: str) -> list[str]:

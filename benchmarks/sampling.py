@@ -6,7 +6,7 @@ from collections import Counter
 
 from benchmarks.common import fb15k, parser_for, save
 from cqg.augment.engine import execute
-from cqg.records.writing import json_lines
+from cqg.records.json_text import json_lines
 
 COUNT, CHECKED = 1_000_000, 10_000
 

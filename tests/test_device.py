@@ -1,11 +1,12 @@
 """The GPU's graphs and binding code. They run on the CPU provider, unless CQG_TEST_DEVICE is "cuda"."""
 
 import os
+from types import SimpleNamespace
 
 import pytest
 from queries import random_query
 
-from cqg.runtime import Generator
+from cqg.runtime import Generator, sessions
 from cqg.runtime.bundle import DEFAULT_BUNDLE, GPU_GRAPHS
 from cqg.runtime.sessions import DeviceModel
 
@@ -28,3 +29,19 @@ def test_cuda_without_a_gpu_says_what_to_install():
         pytest.skip("this machine has a GPU")
     with pytest.raises(RuntimeError, match="extra `cuda`"):
         Generator(device="cuda")
+
+
+def test_missing_cuda_libraries_print_nothing(monkeypatch, capsys):
+    """With a driver, but without the extra `cuda`."""
+
+    def no_session(graphs, device):
+        raise ValueError("no provider")
+
+    monkeypatch.setattr(sessions, "ctypes", SimpleNamespace(CDLL=lambda name: SimpleNamespace(cuInit=lambda flags: 0)))
+    monkeypatch.setattr(sessions.onnxruntime, "get_available_providers", sessions.PROVIDERS.values)
+    monkeypatch.setattr(sessions.onnxruntime, "preload_dlls", lambda: print("Failed to load libcublas"))
+    monkeypatch.setattr(sessions, "DeviceModel", no_session)
+    assert Generator().device == "cpu"
+    with pytest.raises(RuntimeError, match="libcublas"):
+        Generator(device="cuda")
+    assert capsys.readouterr().out == ""

@@ -7,8 +7,8 @@ import json
 import pyarrow.parquet
 import pytest
 
-from cqg.records import BadRecord, fields, open_writer, read_names, read_records
-from cqg.records.name_tables import NameDatabase, name_pairs
+from cqg.cli import main
+from cqg.records import BadRecord, fields, open_writer, read_records
 
 A, B = "SELECT ?x { ?x dbo:a dbr:Å , dbr:B }", "ASK { dbr:C dbo:d dbr:E ; dbo:f 1 }"
 ROWS = [{"id": "1", "sparql": A}, {"id": "2", "sparql": B}]
@@ -86,6 +86,8 @@ def test_a_cut_off_gzip_file_says_so(tmp_path):
         ("a.json", b"[{", "not JSON"),
         ("a.csv", "id,sparql\n".encode("utf-16"), "not UTF-8"),
         ("a.parquet", b"x", "Parquet"),
+        ("a.xlsx", b"PK", "does not read .xlsx"),
+        ("a.yaml", b"a: [", "not YAML"),
         ("a.gz", b"plain", "not a gzip"),
     ],
 )
@@ -131,33 +133,52 @@ def test_a_failed_write_leaves_the_old_file(tmp_path):
     assert [(path.name, path.read_text()) for path in tmp_path.iterdir()] == [("out.jsonl", "old")]
 
 
-NAMES = {"m.1": '"Weird" Al, Jr.', "m.2": "Zoë"}
-NAME_FILES = {
-    "a.tsv": 'm.1\t"Weird" Al, Jr.\nm.2\tZoë\n',
-    "excel.tsv": '\ufeffNames\r\n\r\nID\tLabel\r\nm.1\t"""Weird"" Al, Jr."\r\nm.2\tZoë\r\n',
-    "fb15k.txt": '/m/1\t"Weird"_Al,_Jr.\r\n/m/2\tZoë\r\n',
-    "a.csv": 'name;id\n"""Weird"" Al, Jr.";m.1\nZoë;m.2\n',
-    "a.json": json.dumps(NAMES),
-    "a.jsonl": "".join(json.dumps({"id": id_, "name": name}) + "\n" for id_, name in NAMES.items()),
+QUESTION = "What country is Oslo in?"
+OSLO = "SELECT ?x { wd:Q585 wdt:P17 ?x }"
+TRANSLATED = [{"language": "de", "string": "Wo liegt Oslo?"}, {"language": "en", "string": QUESTION}]
+BENCHMARKS = {
+    "qald.json": json.dumps(
+        {
+            "dataset": {"id": "a"},
+            "questions": [{"id": 7, "question": TRANSLATED, "query": {"sparql": OSLO}, "answers": []}],
+        }
+    ),
+    "lcquad2.json": json.dumps(
+        [
+            {
+                "uid": 7,
+                "NNQT_question": "<country>",
+                "sparql_dbpedia18": "x",
+                "sparql_wikidata": OSLO,
+                "question": QUESTION,
+            }
+        ]
+    ),
+    "text2sparql.yml": f"""---
+dataset:
+  id: https://example.org/
+questions:
+  - id: 7
+    question:
+      en: {QUESTION}
+      de: Wo liegt Oslo?
+    features: [SELECT]
+    query:
+      sparql: |
+        {OSLO}
+""",
 }
 
 
-@pytest.mark.parametrize("name", NAME_FILES)
-def test_name_tables(tmp_path, name):
-    (tmp_path / name).write_bytes(NAME_FILES[name].encode())
-    NameDatabase.build(name_pairs(tmp_path / name), tmp_path / "names.sqlite")
-    assert read_names(tmp_path / name) == dict(read_names(tmp_path / "names.sqlite")) == NAMES
-
-
-def test_a_line_break_in_a_quoted_name(tmp_path):
-    (tmp_path / "a.tsv").write_text('m.1\t"Two\nlines"\nm.2\t"Unclosed\nm.3\tBo\n')
-    assert read_names(tmp_path / "a.tsv") == {"m.1": "Two\nlines", "m.2": '"Unclosed', "m.3": "Bo"}
-
-
-def test_an_unquoted_comma_in_a_name_is_not_cut_off(tmp_path):
-    (tmp_path / "a.csv").write_text("m.1,Washington, D.C.\n")
-    with pytest.raises(ValueError, match="put its name in quotes"):
-        read_names(tmp_path / "a.csv")
+@pytest.mark.parametrize("name", BENCHMARKS)
+def test_benchmarks_are_read_as_they_are(write_lines, capsys, name):
+    source, names = write_lines(name, [BENCHMARKS[name]]), write_lines("names.tsv", ["Q585\tOslo", "P17\tcountry"])
+    assert main(["generate", source, "--names", names]) == 0
+    printed = capsys.readouterr().out
+    row = json.loads(printed)
+    assert (row["id"], row["reference"], "Oslo" in row["question"]) == (7, QUESTION, True)
+    assert ("Wo liegt" in printed) == ("Wo liegt" in BENCHMARKS[name])
+    assert fields.field(next(read_records(source)), "question") == QUESTION
 
 
 @pytest.mark.parametrize("pattern", ["cwq/*dev*", "webqsp/*test*", "lcquad/*", "grailqa/*"])

@@ -26,7 +26,7 @@ class Sampling:
     graphs: tuple[str, ...]
     count: int
     seed: int = 0
-    names: str | None = None
+    names: tuple[str, ...] = ()
     mix: str | None = None
     like: str | None = None
     exclude: str | None = None
@@ -56,7 +56,7 @@ class Sampling:
         return cls(tuple(arguments.graphs), **values)
 
     def inputs(self) -> list[str | None]:
-        return [*self.graphs, self.names, self.like, self.exclude]
+        return [*self.graphs, *self.names, self.like, self.exclude]
 
     def load(self) -> KnowledgeGraph:
         graph = KnowledgeGraph(self.graphs, read_names(self.names) if self.names else None)

@@ -6,6 +6,8 @@ import signal
 import sys
 from importlib import import_module
 
+from cqg.cli.guard import guard_inputs
+
 COMMANDS = {
     "generate": "write a question for each query in a file",
     "explain": "show a query's tree, and which words say which constraint",
@@ -32,6 +34,7 @@ def main(argv: list[str] | None = None) -> int:
                 module.add_arguments(command)
                 command.set_defaults(run=module.run)
         arguments = parser.parse_args(argv)
+        guard_inputs(arguments)
         return arguments.run(arguments)
     except ModuleNotFoundError as error:
         print(f"cqg: error: this command needs {error.name}: install cqg with its extra `train`", file=sys.stderr)

@@ -54,7 +54,7 @@ def _finished(path: Path, gold: str | None) -> dict[str, Any]:
             (by_id.get(str(fields.id_of(record))), fields.field(record, "question")) for record in sound_records(gold)
         ]
     else:
-        pairs = [(fields.field(row, "question"), row.get("reference")) for row in rows]
+        pairs = [(fields.field(row, "question"), fields.in_english(row.get("reference"))) for row in rows]
     if not pairs or not all(isinstance(reference, str) and reference for _, reference in pairs):
         raise ValueError(f"every record of {gold or path} needs a `{'question' if gold else 'reference'}`")
     return metrics.score(

@@ -8,8 +8,9 @@ from contextlib import ExitStack
 from itertools import chain, islice
 from pathlib import Path
 
+from cqg.cli.guard import guard_inputs
 from cqg.records import open_writer, read_records
-from cqg.records.writing import Write, refuse_overwriting, stream_writer
+from cqg.records.writing import Write, check_format, stream_writer
 from cqg.runtime.generator import CHUNK
 from cqg.runtime.rows import Options, make_rows
 
@@ -18,7 +19,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "input",
         metavar="INPUT",
-        help="JSON Lines, JSON, CSV, TSV, Parquet or .rq, gzipped or not; - for standard input",
+        help="JSON Lines, JSON, YAML, CSV, TSV, Parquet or .rq, compressed or not; - for standard input",
     )
     parser.add_argument(
         "-o", "--output", default="-", help="JSON Lines, unless the extension says otherwise (default: standard output)"
@@ -34,7 +35,8 @@ def run(arguments: argparse.Namespace) -> int:
     output = arguments.output
     is_file = output != "-" and (Path(output).is_file() or not Path(output).exists())
     errors = arguments.errors or (f"{output}.errors.jsonl" if is_file else None)
-    refuse_overwriting([arguments.input, options.names, options.schema, options.simple_questions], [output, errors])
+    guard_inputs(arguments, [output, errors])
+    check_format(output)
     records = read_records(arguments.input)
     records = chain(list(islice(records, 1)), records)  # an unreadable input fails before the model is loaded
     generator = options.generator()

@@ -6,11 +6,12 @@ import sys
 from cqg.augment.job import Report, Sampling
 from cqg.records import open_writer
 from cqg.records.writing import refuse_overwriting
+from cqg.runtime.rows import add_names_argument
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     Sampling.add_arguments(parser)
-    parser.add_argument("--names", metavar="FILE", help="a table of ids and their names, beside the graph's rdfs:label")
+    add_names_argument(parser)
     parser.add_argument("-o", "--output", default="-", help="JSON Lines, unless the extension says otherwise")
 
 

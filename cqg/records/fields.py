@@ -32,7 +32,16 @@ class BadRecord(NamedTuple):
     text: str
 
 
-class Columns(NamedTuple):
+class TypedRecord(dict[str, Any]):
+    """A row of a Parquet file. It takes its columns' Arrow types along, for the file that it is written to."""
+
+    __slots__ = ("types",)
+    types: dict[str, Any]
+
+
+class FieldKeys(NamedTuple):
+    """The key under which a record has each field, if it has it."""
+
     sparql: str | None
     id: str | None
     names: str | None
@@ -42,15 +51,27 @@ class Columns(NamedTuple):
 
 
 @lru_cache(1024)
-def find_columns(keys: tuple[Any, ...]) -> Columns:
+def find_columns(keys: tuple[Any, ...]) -> FieldKeys:
     plain = {re.sub(r"[\s_-]", "", key).lower(): key for key in reversed(keys) if isinstance(key, str)}
     plain |= {key: key for key in keys if key in plain}
-    return Columns(*(next((plain[alias] for alias in aliases if alias in plain), None) for aliases in ALIASES.values()))
+    return FieldKeys(
+        *(next((plain[alias] for alias in aliases if alias in plain), None) for aliases in ALIASES.values())
+    )
 
 
 def field(record: Record, name: str) -> Any:
     key = getattr(find_columns(tuple(record)), name)
-    return None if key is None else record[key]
+    if key is None:
+        return None
+    return in_english(record[key]) if name == "question" else record[key]
+
+
+def in_english(question: Any) -> Any:
+    """QALD lists a question in several languages, and TEXT2SPARQL maps them. Any other value comes back as it is."""
+    if isinstance(question, list):
+        english = (item.get("string") for item in question if isinstance(item, dict) and item.get("language") == "en")
+        return next(english, question)
+    return question.get("en", question) if isinstance(question, dict) else question
 
 
 def query_and_names(record: Record | str) -> tuple[str, Mapping[str, str] | None]:
@@ -73,7 +94,7 @@ def query_and_names(record: Record | str) -> tuple[str, Mapping[str, str] | None
 
 
 def _nested_query(value: Any, key: str) -> str:
-    """WebQSP has a list of parses, and QALD an object."""
+    """WebQSP has a list of parses, and QALD and TEXT2SPARQL an object."""
     if isinstance(value, list) and value:
         value = value[0]
     if isinstance(value, Mapping):

@@ -14,6 +14,12 @@ from typing import IO, Any
 COMPRESSIONS = {".gz": "gzip", ".bz2": "bzip2", ".xz": "xz"}
 # What reading a cut-off or damaged archive raises. bz2 has no error class of its own.
 DAMAGE = (EOFError, zlib.error, lzma.LZMAError, OSError)
+# Formats that people may try, and that cqg neither reads nor writes.
+BINARY_FORMATS = (
+    *("xlsx", "xlsm", "xls", "ods", "docx", "pdf"),
+    *("arrow", "feather", "avro", "orc", "h5", "pkl", "pickle", "npz"),
+    *("zip", "tar", "tgz", "7z", "zst", "lz4"),
+)
 NOT_UTF8 = re.compile("[\udc80-\udcff]")  # what `as_text` leaves for such bytes
 
 
@@ -25,6 +31,11 @@ def compression_of(path: str | Path) -> str:
 def format_of(path: str | Path) -> str:
     """The extension under any compression, in lower case: "csv" for Data.CSV.gz."""
     return Path(str(path).lower().removesuffix(compression_of(path))).suffix.lstrip(".")
+
+
+def refuse_binary_format(path: str | Path) -> None:
+    if format_of(path) in BINARY_FORMATS:
+        raise ValueError(f"cqg does not read .{format_of(path)} files: unpack {path}, or save it as CSV or JSON")
 
 
 def through_compression(stream: IO[bytes], name: str | Path, mode: str = "rb") -> Any:

@@ -3,6 +3,7 @@
 import re
 import sys
 from collections.abc import Iterable, Iterator
+from functools import partial
 from itertools import chain, islice, repeat
 from pathlib import Path
 from typing import IO, Any
@@ -19,8 +20,10 @@ from cqg.records.files import (
     format_of,
     is_damage,
     printable,
+    refuse_binary_format,
     through_compression,
 )
+from cqg.records.json_text import from_json, to_json
 from cqg.records.tables import TITLE_ROWS, read_table
 
 MAX_LINE = 16 << 20  # characters
@@ -38,13 +41,18 @@ def read_records(path: str | Path) -> Records:
 
 def read_stream(stream: IO[bytes], name: str) -> Records:
     """The extension of `name` gives the format. Without a known one, the first line does."""
+    refuse_binary_format(name)
     stream = through_compression(stream, name)
     try:
         if format_of(name) == "parquet":
-            yield from _read_parquet(stream, name)
+            from cqg.records.parquet import read_parquet
+
+            yield from read_parquet(stream, name)
+        elif format_of(name) in ("yaml", "yml"):
+            yield from _records_in(_load_yaml(stream, name), name)
         else:
             text = as_text(stream)
-            yield from _read_text(iter(lambda: text.readline(MAX_LINE), ""), text, name)
+            yield from _read_text(iter(partial(text.readline, MAX_LINE), ""), text, name)
     except DAMAGE as error:
         if not is_damage(error):
             raise
@@ -74,7 +82,7 @@ def _read_text(lines: Iterator[str], text: IO[str], name: str) -> Records:
         and (not is_lines or re.match(r"\s*\[\s*(\{|$)", first))
         or (format_ == "json" and _is_document(first))
     ):
-        yield from _read_document(first + text.read(), name)
+        yield from _records_in(_load_json(first + text.read(), name), name)
     elif is_lines or format_ == "json" or start == "{" or (start == '"' and QUERY_START.match(first.lstrip()[1:])):
         for number, line in enumerate(rest, blank + 1):
             if len(line) == MAX_LINE:
@@ -82,39 +90,52 @@ def _read_text(lines: Iterator[str], text: IO[str], name: str) -> Records:
                     pass
                 yield BadRecord(f"line {number} is longer than {MAX_LINE} characters", line[:200])
             elif not line.isspace():
-                yield parse_line(line, f"line {number}")
+                yield _parse_line(line, number)
     elif QUERY_START.match(first):
         yield from _read_queries(rest)
     else:
         yield from _read_rows(chain(["\n"] * blank, rest), name)
 
 
-def parse_line(line: str | bytes, where: str) -> Record | BadRecord:
+def _parse_line(line: str, number: int) -> Record | BadRecord:
     try:
-        value = orjson.loads(line)
+        value = from_json(line)
     except orjson.JSONDecodeError as error:
-        text = printable(line if isinstance(line, str) else line.decode(errors="surrogateescape")).rstrip("\r\n")
-        return BadRecord(f"{where} is not {'UTF-8' if 'UTF-8' in error.msg else f'JSON: {error.msg}'}", text)
-    return value if type(value) is dict else _as_record(value, where)
+        fault = "UTF-8" if NOT_UTF8.search(line) else f"JSON: {error.msg}"
+        return BadRecord(f"line {number} is not {fault}", printable(line).rstrip("\r\n"))
+    return value if type(value) is dict else _as_record(value, f"line {number}")
 
 
 def _as_record(value: Any, where: str) -> Record | BadRecord:
     if isinstance(value, dict | str):
         return value if isinstance(value, dict) else {"sparql": value}
-    return BadRecord(f"{where} is neither an object nor a query's text", orjson.dumps(value).decode())
+    return BadRecord(f"{where} is neither an object nor a query's text", to_json(value).decode())
 
 
 def _is_document(first_line: str) -> bool:
     """Many .json files are JSON Lines: their first line is a whole record."""
-    record = parse_line(first_line, "")
+    record = _parse_line(first_line, 1)
     return isinstance(record, BadRecord) or find_columns(tuple(record)).sparql is None
 
 
-def _read_document(text: str, name: str) -> Records:
+def _load_json(text: str, name: str) -> Any:
     try:
-        value = orjson.loads(text)
+        return from_json(text)
     except orjson.JSONDecodeError as error:
         raise ValueError(f"{name} is not JSON: {error}") from None
+
+
+def _load_yaml(stream: IO[bytes], name: str) -> Any:
+    import yaml  # slow to import
+
+    try:
+        return yaml.safe_load(stream) or []
+    except yaml.YAMLError as error:
+        raise ValueError(f"{name} is not YAML: {error}") from None
+
+
+def _records_in(value: Any, name: str) -> Records:
+    """A document is a record, a list of them, or an object that holds such a list."""
     if isinstance(value, dict) and find_columns(tuple(value)).sparql is None:
         lists = [
             item for item in value.values() if isinstance(item, list) and all(isinstance(x, dict) for x in item[:1])
@@ -157,13 +178,3 @@ def _read_rows(lines: Iterator[str], name: str) -> Records:
         else:
             cells = zip(header, chain(row.cells, repeat("")))
             yield {column or f"column_{at}": cell for at, (column, cell) in enumerate(cells, 1) if column or cell}
-
-
-def _read_parquet(stream: IO[bytes], name: str) -> Records:
-    import pyarrow.parquet  # slow to import
-
-    try:
-        for batch in pyarrow.parquet.ParquetFile(stream).iter_batches(4096):
-            yield from batch.to_pylist(maps_as_pydicts="lossy")
-    except pyarrow.ArrowException as error:
-        raise ValueError(f"{name} is not a sound Parquet file: {error}") from None

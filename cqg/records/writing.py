@@ -7,18 +7,21 @@ import pickle
 import re
 import sys
 import tempfile
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import IO, Any
 
-import orjson
-
+from cqg.records.columns import TABLE_FORMATS, Columns
 from cqg.records.fields import Record
-from cqg.records.files import compression_of, format_of, through_compression
+from cqg.records.files import BINARY_FORMATS, compression_of, format_of, through_compression
+from cqg.records.json_text import as_cell, json_lines, to_json
 
 Write = Callable[[Sequence[Record]], object]
-Kinds = dict[str, set[type]]  # the types seen in each column
+# Any other extension gets JSON Lines, but under one of these no program would read them.
+UNWRITTEN_FORMATS = (*BINARY_FORMATS, "sqlite", "db", "xml", "html", "yaml", "yml", "toml", "ttl", "nt", "rdf", "rq")
+# The files in a bundle's or schema's folder have none of these, so an earlier output there may be replaced.
+OUTPUT_ONLY_FORMATS = ("jsonl", "html", *TABLE_FORMATS)
 FORMULA = re.compile(r"\s*[=@+-](?![\d.]+$)|[\t\r]")
 
 
@@ -42,41 +45,66 @@ def replacing(path: Path) -> Iterator[Path]:
         partial.unlink(missing_ok=True)
 
 
-def refuse_overwriting(inputs: Sequence[str | Path | None], outputs: Sequence[str | Path | None]) -> None:
-    taken = {Path(path).resolve() for path in inputs if path and path != "-"}
-    for path in (Path(path) for path in outputs if path and path != "-"):
-        if path.resolve() in taken and (path.is_file() or not path.exists()):
-            raise ValueError(f"{path} is named twice: writing it would overwrite an input or the other output")
-        taken.add(path.resolve())
+def refuse_overwriting(inputs: Iterable[Any], outputs: Iterable[str | Path | None]) -> None:
+    """Raises ValueError if an output is an input, a file of an input folder, or another output.
+
+    `inputs` may be all of a command's options: lists are looked into, and what is no path is passed over.
+    """
+    existing = [path for path in paths_in(inputs) if os.path.exists(path)]
+    taken = set()
+    for output in (Path(path) for path in outputs if path and path != "-"):
+        if output.exists() and not output.is_file():  # a folder, /dev/null or a pipe
+            continue
+        places = [output] if format_of(output) in OUTPUT_ONLY_FORMATS else [output, output.parent]
+        is_input = output.exists() and any(place.samefile(path) for place in places for path in existing)
+        if is_input or output.resolve() in taken:
+            raise ValueError(f"{output} is named twice: writing it would overwrite an input or another output")
+        taken.add(output.resolve())
 
 
-def to_json(value: Any, option: int = 0) -> bytes:
-    return orjson.dumps(value, default=str, option=option | orjson.OPT_NON_STR_KEYS)
+def paths_in(values: Iterable[Any]) -> Iterator[str]:
+    for value in values:
+        if isinstance(value, list | tuple):
+            yield from paths_in(value)
+        elif isinstance(value, str | Path):
+            yield "/dev/stdin" if value == "-" else str(value)
 
 
-def json_lines(rows: Sequence[Record]) -> bytes:
-    return b"".join([to_json(row, orjson.OPT_APPEND_NEWLINE) for row in rows])
+def check_format(path: str | Path) -> None:
+    if format_of(path) in UNWRITTEN_FORMATS:
+        raise ValueError(
+            f"cqg does not write .{format_of(path)} files: end {path} in .jsonl, .json, .csv, .tsv or .parquet"
+        )
 
 
 @contextmanager
-def open_writer(path: str | Path) -> Iterator[Write]:
+def open_writer(path: str | Path, columns: Columns | None = None) -> Iterator[Write]:
     """A function that takes batches of rows. "-" is standard output."""
+    check_format(path)
     with ExitStack() as stack:
         if str(path) == "-":
             stream: IO[bytes] = sys.stdout.buffer
         else:
             stream = stack.enter_context(stack.enter_context(replacing(Path(path))).open("wb"))
-        yield stack.enter_context(stream_writer(stream, str(path)))
+        yield stack.enter_context(stream_writer(stream, str(path), columns))
 
 
 @contextmanager
-def stream_writer(stream: IO[bytes], name: str) -> Iterator[Write]:
+def open_writers(paths: Sequence[str | Path]) -> Iterator[list[Write]]:
+    """For the parts of one dataset, such as train and test. As tables they all get the same columns."""
+    columns = Columns(format_of(paths[0]))
+    with ExitStack() as stack:
+        yield [stack.enter_context(open_writer(path, columns)) for path in paths]
+
+
+@contextmanager
+def stream_writer(stream: IO[bytes], name: str, columns: Columns | None = None) -> Iterator[Write]:
     """The extension of `name` gives the format."""
     format_ = format_of(name)
     if compression_of(name):
         with (
             through_compression(stream, name, "wb") as packed,
-            stream_writer(packed, Path(name).stem) as write,
+            stream_writer(packed, Path(name).stem, columns) as write,
         ):
             yield write
     elif format_ == "json":
@@ -84,25 +112,29 @@ def stream_writer(stream: IO[bytes], name: str) -> Iterator[Write]:
         separators = iter([b"\n"])
         yield lambda rows: stream.write(b"".join([next(separators, b",\n") + to_json(row) for row in rows]))
         stream.write(b"\n]\n")
-    elif format_ in ("csv", "tsv", "parquet"):
-        # A table's columns are known only after its last row, so the rows wait on disk.
-        with tempfile.TemporaryFile() as spool:
-            kinds: Kinds = {}
-            yield lambda rows: _spool(rows, spool, kinds)
-            kinds = kinds or {"id": {str}}
-            if format_ == "parquet":
-                _write_parquet(spool, kinds, stream)
-            else:
-                _write_table(_unspool(spool), list(kinds), stream, "," if format_ == "csv" else "\t")
+    elif format_ in TABLE_FORMATS:
+        yield from _table_writer(stream, format_, columns or Columns(format_))
     else:
         yield lambda rows: (stream.write(json_lines(rows)), stream.flush())
 
 
-def _spool(rows: Sequence[Record], spool: IO[bytes], kinds: Kinds) -> None:
-    for columns, types in dict.fromkeys((tuple(row), tuple(map(type, row.values()))) for row in rows):
-        for column, kind in zip(columns, types):
-            kinds.setdefault(column, set()).add(kind)
-    pickle.dump(rows, spool)
+def _table_writer(stream: IO[bytes], format_: str, columns: Columns) -> Iterator[Write]:
+    """A table's columns are known only after its last row, so the rows wait on disk."""
+    with tempfile.TemporaryFile() as spool:
+
+        def write(rows: Sequence[Record]) -> None:
+            columns.add(rows)
+            pickle.dump(rows, spool)
+
+        yield write
+        if not columns.by_name:  # a table needs one
+            columns.add([{"id": ""}])
+        if format_ == "parquet":
+            from cqg.records.parquet import write_parquet
+
+            write_parquet(_unspool(spool), columns.by_name, stream)
+        else:
+            _write_delimited(_unspool(spool), list(columns.by_name), stream, "," if format_ == "csv" else "\t")
 
 
 def _unspool(spool: IO[bytes]) -> Iterator[list[Record]]:
@@ -112,13 +144,9 @@ def _unspool(spool: IO[bytes]) -> Iterator[list[Record]]:
         yield pickle.load(spool)  # this process wrote it, to a file without a name
 
 
-def _as_text(value: Any) -> str | None:
-    return value if value is None or isinstance(value, str) else to_json(value).decode().strip('"')
-
-
-def _write_table(batches: Iterator[list[Record]], columns: list[str], stream: IO[bytes], delimiter: str) -> None:
+def _write_delimited(batches: Iterator[list[Record]], columns: list[str], stream: IO[bytes], delimiter: str) -> None:
     def cell(value: Any) -> str:
-        text = _as_text(value) or ""
+        text = as_cell(value) or ""
         return "'" + text if isinstance(value, str) and FORMULA.match(text) else text  # spreadsheets would run it
 
     text = io.TextIOWrapper(stream, encoding="utf-8", newline="")
@@ -127,28 +155,3 @@ def _write_table(batches: Iterator[list[Record]], columns: list[str], stream: IO
     for rows in batches:
         table.writerows([cell(row.get(column)) for column in columns] for row in rows)
     text.detach()
-
-
-def _write_parquet(spool: IO[bytes], kinds: Kinds, stream: IO[bytes]) -> None:
-    """A column keeps its type if all its values share one. Any other, such as `names`, holds JSON text."""
-    import pyarrow.parquet  # slow to import
-
-    def common_type(column: str) -> Any:
-        seen = kinds[column] - {type(None)}
-        if seen <= {str} or dict in seen or (len(seen) > 1 and seen != {int, float}):
-            return None
-        try:
-            schemas = [pyarrow.table({column: [row.get(column) for row in rows]}).schema for rows in _unspool(spool)]
-            type_ = pyarrow.unify_schemas(schemas, promote_options="permissive")[0].type
-        except (pyarrow.ArrowException, OverflowError):
-            return None
-        return None if "struct<>" in str(type_) else type_
-
-    types = {column: common_type(column) for column in kinds}
-    schema = pyarrow.schema([(column, type_ or pyarrow.string()) for column, type_ in types.items()])
-    with pyarrow.parquet.ParquetWriter(stream, schema) as writer:
-        for rows in _unspool(spool):
-            columns = [
-                [row.get(name) if type_ else _as_text(row.get(name)) for row in rows] for name, type_ in types.items()
-            ]
-            writer.write_table(pyarrow.table(columns, schema=schema))

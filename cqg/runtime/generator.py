@@ -50,7 +50,7 @@ class Generator:
         device: str = "auto",
         threads: int | None = None,
         cache: int = 50_000,
-        names: Names | str | Path | None = None,
+        names: Names | str | Path | Sequence[Names | str | Path] | None = None,
         schema: Schema | str | Path | None = None,
         simple_questions: str | Path | None = None,
     ) -> None:
@@ -60,8 +60,7 @@ class Generator:
         self._assets = assets = opened.assets
         own = Schema.load(schema) if isinstance(schema, str | os.PathLike) else schema
         assets.schema = assets.schema.extended(own) if own else assets.schema
-        names = read_names(names) if isinstance(names, str | os.PathLike) else names
-        self.reader = ShapeReader(assets.schema, names, min(cache, MAX_PARSES_KEPT))
+        self.reader = ShapeReader(assets.schema, read_names(names), min(cache, MAX_PARSES_KEPT))
         model = load_model(opened.folder, device)
         self.device = model.device
         self.threads = threads or min(os.cpu_count() or 1, MAX_DEFAULT_THREADS)

@@ -1,22 +1,38 @@
 """The options and the output rows that `cqg generate` and the Beam job share."""
 
 import argparse
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from dataclasses import dataclass, fields
+from functools import lru_cache
+from os import PathLike, fspath
 from typing import Any
 
 from cqg.records import BadRecord, Record
-from cqg.records.fields import find_columns, id_of
+from cqg.records.fields import TypedRecord, find_columns, id_of, in_english
+from cqg.records.writing import paths_in
 from cqg.runtime.generator import MAX_QUESTIONS, Generator
 from cqg.runtime.sessions import DEVICES
 
 Row = dict[str, Any]
-RESULT_FIELDS = ("method", "questions", "score", "spans", "sub_questions")
+Moves = tuple[tuple[str, str], ...]  # a field's name in the record, and its name in the row
+RESULT_FIELDS = ("question", "method", "questions", "score", "spans", "sub_questions")
+
+
+class _Repeated(argparse.Action):
+    """Like "append", but into a tuple: options are the keys of caches."""
+
+    def __call__(self, parser: Any, namespace: argparse.Namespace, value: Any, option: str | None = None) -> None:
+        setattr(namespace, self.dest, (*getattr(namespace, self.dest), value))
+
+
+def add_names_argument(parser: argparse.ArgumentParser) -> None:
+    help_ = "ids and their names, as a table, JSON, RDF or SPARQL results; give it again for more files"
+    parser.add_argument("--names", action=_Repeated, default=(), metavar="FILE", help=help_)
 
 
 @dataclass(frozen=True)
 class Options:
-    names: str | None = None
+    names: tuple[str, ...] = ()  # one path, or any list of them, is taken too
     schema: str | None = None
     bundle: str | None = None
     simple_questions: str | None = None
@@ -26,12 +42,14 @@ class Options:
     details: bool = False
 
     def __post_init__(self) -> None:
+        names = [self.names] if isinstance(self.names, str | PathLike) else self.names or ()
+        object.__setattr__(self, "names", tuple(map(fspath, names)))
         if self.n is not None and not 1 <= self.n <= MAX_QUESTIONS:
             raise ValueError(f"-n must be from 1 to {MAX_QUESTIONS}, not {self.n}")
 
     @staticmethod
     def add_model_arguments(parser: argparse.ArgumentParser) -> None:
-        parser.add_argument("--names", metavar="FILE", help="a table of ids and their names")
+        add_names_argument(parser)
         parser.add_argument("--schema", metavar="PATH", help="types, inverses and labels of your graph's predicates")
         parser.add_argument("--bundle", metavar="DIR", help="a model of your own")
 
@@ -47,6 +65,9 @@ class Options:
     @classmethod
     def from_arguments(cls, arguments: argparse.Namespace) -> "Options":
         return cls(**{field.name: getattr(arguments, field.name) for field in fields(cls)})
+
+    def files(self) -> list[str]:
+        return list(paths_in([self.names, self.schema, self.bundle, self.simple_questions]))
 
     def generator(self) -> Generator:
         return Generator(
@@ -75,29 +96,72 @@ def make_rows(
                 }
             )
             continue
-        row = {"id": None, **record}
-        if row["id"] is None or row["id"] == "":
-            row["id"] = id_of(record)
-        if (own := find_columns(tuple(record)).question) is not None and own.lower() == "question":
-            _move_to_reference(row, own)
-        row["question"], row["method"] = result.question, result.method
+        added: Row = {"question": result.question, "method": result.method}
         if options.n:
-            row["questions"] = result.questions
+            added["questions"] = result.questions
         if options.details:
-            row["score"], row["spans"] = result.score, result.spans
+            added["score"], added["spans"] = result.score, result.spans
             if sub_questions := result.sub_questions:
-                row["sub_questions"] = sub_questions
-        good.append(row)
+                added["sub_questions"] = sub_questions
+        good.append(_joined(record, added))
     return good, bad
 
 
-def _move_to_reference(row: Row, key: str) -> None:
-    question = row.pop(key)
-    if row.get("method") in ("model", "literal"):  # cqg's own output, read again: its results are out of date
-        for name in RESULT_FIELDS:
-            row.pop(name, None)
-        row.setdefault("reference", question)
-        return
-    if row.get("reference") not in (None, "", question):
-        row["previous_reference"] = row["reference"]
-    row["reference"] = question
+def _joined(record: Record, added: Row) -> Row:
+    """The record's own fields and cqg's. Where both want a name, the record's field moves aside."""
+    row = {"id": None, **record}
+    if row["id"] is None or row["id"] == "":
+        row["id"] = id_of(record)
+    has_reference = "reference" in row and row["reference"] not in (None, "", row.get("question"))
+    moves = _moves(tuple(record), tuple(added), has_reference, "method" in row and _is_own_output(row))
+    for old, new in moves:
+        row[new] = row.pop(old)
+    if moves and isinstance(row.get("reference"), list | dict) and moves[-1][1] == "reference":
+        _keep_english_reference(row)
+    row |= added
+    if type(record) is TypedRecord:
+        row = TypedRecord(row)
+        row.types = _moved_types(record, moves)
+    return row
+
+
+def _is_own_output(row: Row) -> bool:
+    questions = row.get("questions") or [row.get("question")]
+    return row["method"] in ("model", "literal") and isinstance(questions, list) and row.get("question") in questions
+
+
+@lru_cache(1024)
+def _moves(keys: tuple[str, ...], added: tuple[str, ...], has_reference: bool, is_own_output: bool) -> Moves:
+    """In an order in which each new name is free."""
+    question = find_columns(keys).question
+    if question is None or question.lower() != "question" or (is_own_output and has_reference):
+        question = None  # an earlier run's question must not take the place of a person's
+    # An earlier run's scores and spans belong to its question, and not to the new one.
+    wanted = RESULT_FIELDS if is_own_output else added
+    in_the_way = [key for key in keys if key in wanted and key != question]
+    if question is not None and has_reference:
+        in_the_way.append("reference")
+    moves = tuple((key, _previous(key, keys)) for key in in_the_way)
+    return moves if question is None else (*moves, (question, "reference"))
+
+
+def _previous(key: str, taken: Container[str]) -> str:
+    while key in taken:
+        key = f"previous_{key}"
+    return key
+
+
+def _keep_english_reference(row: Row) -> None:
+    """A question in several languages stays whole beside its English text."""
+    english = in_english(row["reference"])
+    if isinstance(english, str):
+        row[_previous("question", {"question", *row})], row["reference"] = row["reference"], english
+
+
+def _moved_types(record: TypedRecord, moves: Moves) -> dict[str, Any]:
+    types = record.types
+    if moves or "id" not in types:
+        types = {"id": types.get(find_columns(tuple(record)).id or "id"), **types}
+        for old, new in moves:
+            types[new] = types.pop(old, None)
+    return types

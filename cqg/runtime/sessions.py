@@ -1,8 +1,10 @@
 """The encoder and the decoder step as onnxruntime sessions, on the CPU or on a GPU."""
 
 import ctypes
+import io
 import logging
 import os
+from contextlib import redirect_stdout
 from pathlib import Path
 from typing import Any
 
@@ -115,7 +117,10 @@ def _load_on_gpu(folder: Path) -> DeviceModel:
         has_gpu = False
     if not has_gpu:
         raise RuntimeError(f"no CUDA device was found; {advice}")
-    onnxruntime.preload_dlls()
+    with redirect_stdout(io.StringIO()) as printed:  # it prints its failures, and standard output is for the rows
+        onnxruntime.preload_dlls()
+    if failures := " ".join(printed.getvalue().split()):
+        advice += f" (onnxruntime says: {failures})"
     try:
         model = DeviceModel(tuple(folder / name for name in GPU_GRAPHS), "cuda")
     except ValueError as error:

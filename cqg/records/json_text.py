@@ -1,0 +1,52 @@
+"""JSON in and out, without rounding a user's numbers."""
+
+import base64
+import json
+from collections.abc import Sequence
+from decimal import Decimal
+from typing import Any
+
+import orjson
+
+DIGITS_AS_ZEROS = bytes.maketrans(b"123456789.", b"0000000000")
+LONG_NUMBER = b"0" * 19  # 64 bits hold any shorter integer, and 17 digits of a decimal
+
+
+def from_json(text: str) -> Any:
+    """A number that 64 bits cannot hold becomes a Decimal. Raises orjson.JSONDecodeError."""
+    value = orjson.loads(text)
+    # orjson rounds such numbers without a word. This finds them several times faster than a regular expression.
+    if LONG_NUMBER in text.encode().translate(DIGITS_AS_ZEROS):
+        return json.loads(text, parse_int=_exact_integer, parse_float=_exact_decimal)
+    return value
+
+
+def _exact_integer(text: str) -> int | Decimal:
+    number = Decimal(text)
+    return int(number) if -(2**63) <= number < 2**64 else number
+
+
+def _exact_decimal(text: str) -> float | Decimal:
+    return float(text) if Decimal(repr(float(text))) == Decimal(text) else Decimal(text)
+
+
+def _other_type(value: Any) -> Any:
+    if isinstance(value, Decimal):
+        return orjson.Fragment(str(value))
+    return base64.b64encode(value).decode() if isinstance(value, bytes) else str(value)
+
+
+def to_json(value: Any) -> bytes:
+    return orjson.dumps(value, _other_type, orjson.OPT_NON_STR_KEYS)
+
+
+def json_lines(rows: Sequence[Any]) -> bytes:
+    options = orjson.OPT_NON_STR_KEYS | orjson.OPT_APPEND_NEWLINE
+    return b"".join([orjson.dumps(row, _other_type, options) for row in rows])
+
+
+def as_cell(value: Any) -> str | None:
+    """The text that stands for a value in a column of text."""
+    if value is None or isinstance(value, str):
+        return value
+    return repr(value) if isinstance(value, float) else to_json(value).decode().strip('"')
