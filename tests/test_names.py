@@ -48,6 +48,7 @@ BINDINGS = [
 PUBLISHED = {
     "endpoint.tsv": "?x\t?y\n" + "".join(f"{id_}\t{label}\n" for id_, label in TERMS) + f"<{WD}Q3>\t\n",
     "no-header.tsv": "".join(f"{id_}\t{label}\n" for id_, label in TERMS),
+    "saved-by-a-spreadsheet.tsv": f'?x\t?y\t\n<{WD}Q1>\t"Rome, ""Città""@en"\t\n<{WD}Q2>\tAda@mul\t\n',
     "plain-literals.tsv": f'?label\t?s\n"Rome, \\"Citt\\u00E0\\""\t<{WD}Q1>\n"Ada"\t<{WD}Q2>\n',
     "label-service.csv": f'city,cityLabel,who,whoLabel\r\n{WD}Q1,"Rome, ""Città""",{WD}Q2,Ada\r\n{WD}Q3,Q3,,\r\n',
     "results.json": json.dumps({"head": {"vars": ["x", "y"]}, "results": {"bindings": BINDINGS}}),

@@ -8,6 +8,7 @@ from typing import Any
 
 import orjson
 
+LINE_OPTIONS = orjson.OPT_NON_STR_KEYS | orjson.OPT_APPEND_NEWLINE
 DIGITS_AS_ZEROS = bytes.maketrans(b"123456789.", b"0000000000")
 LONG_NUMBER = b"0" * 19  # 64 bits hold any shorter integer, and 17 digits of a decimal
 
@@ -41,8 +42,10 @@ def to_json(value: Any) -> bytes:
 
 
 def json_lines(rows: Sequence[Any]) -> bytes:
-    options = orjson.OPT_NON_STR_KEYS | orjson.OPT_APPEND_NEWLINE
-    return b"".join([orjson.dumps(row, _other_type, options) for row in rows])
+    lines = bytearray()  # each of orjson's results takes a large block, which the next can reuse if it is let go
+    for row in rows:
+        lines += orjson.dumps(row, _other_type, LINE_OPTIONS)
+    return bytes(lines)
 
 
 def as_cell(value: Any) -> str | None:

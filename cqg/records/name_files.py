@@ -10,9 +10,12 @@ from typing import IO, Any, NamedTuple
 import orjson
 
 from cqg.records.fields import BadRecord
-from cqg.records.files import NOT_UTF8, as_text, format_of, open_binary, refuse_binary_format
+from cqg.records.files import as_text, format_of, open_binary, refuse_binary_format
 from cqg.records.tables import read_table
 
+# An id, a name for it, and that name's rank: of an id's several names, the lowest wins.
+# It is a plain tuple, which is several times faster to make than a named one.
+Name = tuple[str, str, int]
 BEST = 0
 # In order of preference, without case or separators.
 ID_COLUMNS = ("id", "mid", "qid", "iri", "uri", "entity", "item", "key", "property", "predicate", "subject", "s")
@@ -30,14 +33,9 @@ NAME_PREDICATES = (
 )
 RDF_FORMATS = ("ttl", "nt", "nq", "trig", "n3", "rdf", "owl", "xml", "jsonld")
 LITERAL = re.compile(r'"(?P<text>.*)"(?:@(?P<language>[A-Za-z][A-Za-z0-9-]*)|\^\^\S+)', re.DOTALL)
+UNQUOTED_LITERAL = re.compile(r"(?P<text>.+)@(?P<language>mul|[a-z]{2}(-\w+)?)")  # after a spreadsheet saved it
 ESCAPE = re.compile(r"\\(?:u([0-9A-Fa-f]{4})|U(00[0-9A-Fa-f]{6})|([tnr\"'\\]))")
 WIKIDATA_ID = re.compile(r"[QPL]\d+")
-
-
-class Name(NamedTuple):
-    id: str
-    text: str
-    rank: int  # of an id's several names, the lowest wins
 
 
 class Layout(NamedTuple):
@@ -52,7 +50,7 @@ def names_in(path: str | Path) -> Iterator[Name]:
     refuse_binary_format(path)
     with open_binary(path) as stream:
         try:
-            yield from checked(_read(stream, format_of(path)))
+            yield from _checked(_read(stream, format_of(path)))
         except (ValueError, SyntaxError) as error:
             raise ValueError(f"cannot read names from {path}: {error}") from None
 
@@ -69,20 +67,18 @@ def _read(stream: IO[bytes], format_: str) -> Iterator[Name]:
     return _table_names(as_text(stream))
 
 
-def checked(names: Iterable[Name]) -> Iterator[Name]:
+def _checked(names: Iterable[Name]) -> Iterator[Name]:
     """Leaves out what is no name, and spells ids as queries do."""
     for name in names:
         id_, text, rank = name
         if text is None or text == "" or id_ == "":
             continue
-        if not isinstance(text, str) or "\0" in text or (not text.isascii() and NOT_UTF8.search(text)):
-            raise ValueError(f"the name of {id_!a} is not UTF-8 text")
-        if id_.startswith("/m/"):  # FB15k's spelling, whose names have underscores for spaces
-            yield Name(id_[1:].replace("/", "."), text if " " in text else text.replace("_", " "), rank)
-        elif id_.startswith("www.freebase.com/"):
-            yield Name(id_.partition("/")[2].replace("/", "."), text, rank)
-        elif not (id_.endswith(text) and WIKIDATA_ID.fullmatch(text)):  # Wikidata's label for what has none
-            yield name
+        if not isinstance(text, str) or "\0" in text:
+            raise ValueError(f"the name of {id_!a} is not text: {text!a:.60}")
+        if id_.startswith(("/m/", "www.freebase.com/")):  # FB15k's names have underscores for spaces
+            yield id_.partition("/")[2].replace("/", "."), text if " " in text else text.replace("_", " "), rank
+        elif text[0] not in "QPL" or not (id_.endswith(text) and WIKIDATA_ID.fullmatch(text)):
+            yield name  # Wikidata's label service gives the id for what has no label
 
 
 def rank_of(language: str | None, predicate: str = NAME_PREDICATES[0]) -> int:
@@ -110,8 +106,10 @@ def _layout(header: tuple[str, ...]) -> Layout | None:
     ids, names = find(ID_COLUMNS), find(NAME_COLUMNS)
     if ids is not None and names is not None and names not in dict(pairs).values():
         pairs.append((ids, names))
-    if not pairs and len(header) > 1 and all(re.fullmatch(r"\?\w+", cell) for cell in header):
-        pairs = [(1, 0) if names == 0 else (0, names or 1)]  # any other variables of SPARQL results
+    variables = [at for at, cell in enumerate(header) if re.fullmatch(r"\?\w+", cell)]
+    if not pairs and len(variables) > 1:  # SPARQL results: the first variable has the ids, unless it is called ?label
+        names = variables[1] if names is None else names
+        pairs = [(next(at for at in variables if at != names), names)]
     return Layout(pairs, find(LANGUAGE_COLUMNS)) if pairs else None
 
 
@@ -119,12 +117,15 @@ def _table_names(lines: Iterable[str]) -> Iterator[Name]:
     header, delimiter, rows = read_table(lines, lambda cells: _layout(tuple(cells)), width=2)
     layout = _layout(tuple(header or ())) or Layout([(0, 1)])
     width = len(header) if header else 2
-    widest = 0
+    has_pairs = has_lone_cells = False
     for row in rows:
         if isinstance(row, BadRecord):
             raise ValueError(row.error)
         cells = row.cells
-        widest = max(widest, len(cells))
+        if len(cells) == 1:  # a title, or an id without a name
+            has_lone_cells = True
+            continue
+        has_pairs = True
         if len(cells) < width:
             cells += [""] * (width - len(cells))
         elif delimiter != "\t" and any(cells[width:]):
@@ -132,11 +133,11 @@ def _table_names(lines: Iterable[str]) -> Iterator[Name]:
         rank = BEST if layout.language is None else rank_of(cells[layout.language])
         for id_column, name_column in layout.pairs:
             id_, text = cells[id_column], cells[name_column]
-            if id_.startswith("<") or text.startswith('"'):
+            if id_[:1] == "<" or text[:1] == '"':
                 yield _from_terms(id_, text, rank, row.line)
             else:
-                yield Name(id_, text, rank)
-    if widest == 1 and header is None:
+                yield id_, text, rank
+    if has_lone_cells and not has_pairs and header is None:
         raise ValueError("no line has an id, then a tab, comma or semicolon, then a name")
 
 
@@ -146,10 +147,12 @@ def _from_terms(id_: str, text: str, rank: int, line: int) -> Name:
         raise ValueError(f"line {line} has an IRI for a name: if these are triples, end the file's name in .nt")
     if literal := LITERAL.fullmatch(text):
         text, rank = _unescaped(literal["text"]), rank_of(literal["language"])
+    elif id_.startswith("<") and (literal := UNQUOTED_LITERAL.fullmatch(text)):
+        text, rank = literal["text"], rank_of(literal["language"])
     elif id_.startswith("<"):
         is_quoted = len(text) > 1 and text[0] == text[-1] == '"'
         text, rank = _unescaped(text[1:-1] if is_quoted else text), rank or rank_of(None)
-    return Name(_bare(id_), text, rank)
+    return _bare(id_), text, rank
 
 
 def _unescaped(text: str) -> str:
@@ -194,7 +197,7 @@ def _item_names(item: Any) -> Iterator[Name]:
         return
     rank = BEST if layout.language is None else rank_of(str(cells[layout.language] or ""))
     for id_column, name_column in layout.pairs:
-        yield Name(_bare(cells[id_column]), cells[name_column], rank)
+        yield _bare(cells[id_column]), cells[name_column], rank
 
 
 def _object_names(value: dict[str, Any]) -> Iterator[Name]:
@@ -207,7 +210,7 @@ def _object_names(value: dict[str, Any]) -> Iterator[Name]:
         elif isinstance(value.get("labels"), dict | list):  # one entity, as in a dump
             yield from _entity_names(value["id"], value)
         else:
-            yield from (Name(_bare(id_), text, BEST) for id_, text in value.items())
+            yield from ((_bare(id_), text, BEST) for id_, text in value.items())
     except (LookupError, TypeError, AttributeError) as error:
         raise ValueError(f"it is laid out neither as SPARQL results nor as Wikibase entities ({error!r})") from None
 
@@ -221,12 +224,12 @@ def _result_names(results: dict[str, Any]) -> Iterator[Name]:
         for id_column, name_column in layout.pairs:
             thing, label = binding.get(variables[id_column]), binding.get(variables[name_column])
             if thing and label and label["type"] != "uri":
-                yield Name(thing["value"], label["value"], rank_of(label.get("xml:lang")))
+                yield thing["value"], label["value"], rank_of(label.get("xml:lang"))
 
 
 def _entity_names(id_: str, entity: dict[str, Any]) -> Iterator[Name]:
     for language, label in (entity.get("labels") or {}).items():
-        yield Name(id_, label if isinstance(label, str) else label["value"], rank_of(language))
+        yield id_, label if isinstance(label, str) else label["value"], rank_of(language)
 
 
 def _rdf_names(stream: IO[bytes], format_: str) -> Iterator[Name]:
@@ -238,4 +241,4 @@ def _rdf_names(stream: IO[bytes], format_: str) -> Iterator[Name]:
     for quad in parse(stream, syntax, lenient=True):
         subject, predicate, label = quad.subject, quad.predicate.value, quad.object
         if predicate in NAME_PREDICATES and isinstance(subject, NamedNode) and isinstance(label, Literal):
-            yield Name(subject.value, label.value, rank_of(label.language, predicate))
+            yield subject.value, label.value, rank_of(label.language, predicate)

@@ -38,10 +38,12 @@ def _best_names(found: Iterable[Name]) -> dict[str, str]:
     names: dict[str, str] = {}
     ranks: dict[str, int] = {}  # only those below the best, which most files have none of
     for id_, text, rank in found:
-        if id_ not in names or rank <= ranks.get(id_, BEST):
+        if rank == BEST:
             names[id_] = text
-            if rank != BEST or id_ in ranks:
-                ranks[id_] = rank
+            if ranks:
+                ranks.pop(id_, None)
+        elif id_ not in names or rank <= ranks.get(id_, BEST):
+            names[id_], ranks[id_] = text, rank
     return names
 
 
@@ -96,7 +98,7 @@ class NameDatabase(Mapping[str, str]):
             for source in sources:
                 found: Iterable[Name] = names_in(source)
                 if format_of(source) in DATABASES:
-                    found = (Name(id_, name, BEST) for id_, name in NameDatabase(source).items())
+                    found = ((id_, name, BEST) for id_, name in NameDatabase(source).items())
                 database.executemany("INSERT INTO unsorted VALUES (?, ?, ?)", found)
                 # Filling the tree in key order is several times faster than at random. An id's best name comes last.
                 database.execute(

@@ -96,16 +96,20 @@ class _Splitter:
 
     def rows(self, number: int) -> Iterator[Row | BadRecord]:
         while line := self._next_line():
-            taken = [line]
-            cells = self._quoted_cells(taken) if '"' in line else line.split(self.delimiter)
-            text = "".join(taken)
+            text, height = line, 1
+            if '"' in line:
+                taken = [line]
+                cells = self._quoted_cells(taken)
+                text, height = "".join(taken), len(taken)
+            else:
+                cells = line.split(self.delimiter)
             if not text.isascii() and NOT_UTF8.search(text):
                 yield BadRecord(f"line {number} is not UTF-8: save the file as UTF-8", printable(text).rstrip())
             elif cells is None:
                 yield BadRecord(f"line {number} is not a row: check its quotes", text.rstrip())
-            elif any(cells := [cell.strip() for cell in cells]):
-                yield Row(number, cells)
-            number += len(taken)
+            elif any(cells := list(map(str.strip, cells))):
+                yield tuple.__new__(Row, (number, cells))  # twice as fast as Row()
+            number += height
 
     def _next_line(self) -> str:
         return self.unread.popleft() if self.unread else next(self.lines, "")
