@@ -1,4 +1,6 @@
 import json
+import threading
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 import pytest
@@ -53,3 +55,39 @@ def write_lines(tmp_path):
         return str(path)
 
     return write
+
+
+@pytest.fixture
+def stub_server():
+    """Starts a server on loopback that gives these answers in turn. Returns its address, and the requests it gets.
+
+    An answer is a status, headers and a body; or a function from the request to those, or to nothing.
+    """
+    servers = []
+
+    def start(answers):
+        remaining, seen = iter(answers), []
+
+        class Handler(BaseHTTPRequestHandler):
+            def do_GET(self):
+                self.body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
+                seen.append(self)
+                answer = next(remaining)
+                if answer := answer(self) if callable(answer) else answer:
+                    status, headers, body = answer
+                    self.send_response_only(status)
+                    for name, value in headers.items():
+                        self.send_header(name, value)
+                    self.end_headers()
+                    self.wfile.write((body if isinstance(body, str) else json.dumps(body)).encode())
+
+            do_POST = do_GET
+
+        servers.append(ThreadingHTTPServer(("127.0.0.1", 0), Handler))
+        threading.Thread(target=servers[-1].serve_forever, args=(0.01,)).start()
+        return f"http://127.0.0.1:{servers[-1].server_port}", seen
+
+    yield start
+    for server in servers:
+        server.shutdown()
+        server.server_close()

@@ -61,7 +61,7 @@ def test_command_lines(tmp_path, monkeypatch, write_lines):
         (tmp_path / name).symlink_to(ROOT / name)
     shutil.copytree(DEFAULT_BUNDLE, "my_bundle")
     lines = [line for page in PAGES for line in re.findall(r"^(?:cqg|python) .*", page.read_text(), re.M)]
-    lines = [line for line in lines if not re.search(r"[A-Z]{4}|[A-Z]{3}\.|runs/default|, ", line)]
+    lines = [line for line in lines if not re.search(r"[A-Z]{4}|URL|[A-Z]{3}\.|runs/default|, ", line)]
     assert len(lines) >= 10
     for program, *arguments in (shlex.split(line.replace("100000", "100")) for line in lines):
         status = main(arguments) if program == "cqg" else subprocess.run([sys.executable, *arguments]).returncode

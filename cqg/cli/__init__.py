@@ -11,6 +11,7 @@ from cqg.cli.guard import guard_inputs
 COMMANDS = {
     "generate": "write a question for each query in a file",
     "explain": "show a query's tree, and which words say which constraint",
+    "names": "list the ids that queries lack names for, and fetch those names",
     "index-names": "turn a large table of names into a database that stays on disk",
     "sample": "draw queries with their answers from a knowledge graph",
     "augment": "sample, word and split training data for question answering",

@@ -22,6 +22,13 @@ NUMBERED = re.compile(r"[a-z]+[_-]?\d+")  # the entity employee7 is opaque, but 
 WORD_BOUNDARY = re.compile(r"(?<=[a-z])(?=[A-Z0-9])|(?<=[A-Z])(?=[A-Z][a-z]{2})|[_\s-]+")
 
 
+class MissingName(QueryError):
+    def __init__(self, spellings: Spellings, role: str) -> None:
+        self.iri = spellings[0]
+        shown = spellings[1] if len(spellings) > 2 else f"<{self.iri}>"
+        super().__init__(f"no name for the {role} {shown}: give it one in `names`; `cqg names` lists or fetches them")
+
+
 def look_up(spellings: Spellings, tables: tuple[Names, ...]) -> str | None:
     """The first table that names the IRI wins, and within it the most exact spelling."""
     for table in tables:
@@ -52,8 +59,7 @@ def label_spellings(spellings: Spellings) -> Spellings:
 def readable_part(spellings: Spellings, role: str) -> str:
     iri, local = spellings[0], spellings[-1]
     if not iri.startswith(DBPEDIA) and (OPAQUE.fullmatch(local) or (role == "entity" and NUMBERED.fullmatch(local))):
-        shown = spellings[1] if len(spellings) > 2 else f"<{iri}>"
-        raise QueryError(f"no name for the {role} {shown}: give it one in `names`")
+        raise MissingName(spellings, role)
     return unquote(local).rstrip("/") if "%" in local or local.endswith("/") else local
 
 

@@ -11,7 +11,7 @@ import orjson
 
 from cqg.records.fields import BadRecord
 from cqg.records.files import as_text, format_of, open_binary, refuse_binary_format
-from cqg.records.tables import read_table
+from cqg.records.tables import FORMULA, read_table
 
 # An id, a name for it, and that name's rank: of an id's several names, the lowest wins.
 # It is a plain tuple, which is several times faster to make than a named one.
@@ -135,6 +135,8 @@ def _table_names(lines: Iterable[str]) -> Iterator[Name]:
             id_, text = cells[id_column], cells[name_column]
             if id_[:1] == "<" or text[:1] == '"':
                 yield _from_terms(id_, text, rank, row.line)
+            elif text[:1] == "'" and FORMULA.match(text, 1):  # as `cqg names` writes it
+                yield id_, text[1:], rank
             else:
                 yield id_, text, rank
     if has_lone_cells and not has_pairs and header is None:

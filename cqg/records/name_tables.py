@@ -24,7 +24,7 @@ def read_names(sources: Source | Sequence[Source] | None) -> Mapping[str, str]:
     if isinstance(sources, Mapping):
         return sources
     if isinstance(sources, str | os.PathLike):
-        return NameDatabase(sources) if format_of(sources) in DATABASES else _best_names(names_in(sources))
+        return NameDatabase(sources) if format_of(sources) in DATABASES else best_names(names_in(sources))
     tables = [read_names(source) for source in sources or ()]
     if len(tables) == 1:
         return tables[0]
@@ -33,7 +33,7 @@ def read_names(sources: Source | Sequence[Source] | None) -> Mapping[str, str]:
     return _Layers(*reversed(tables))  # type: ignore[arg-type]
 
 
-def _best_names(found: Iterable[Name]) -> dict[str, str]:
+def best_names(found: Iterable[Name]) -> dict[str, str]:
     """Among equals, the last one."""
     names: dict[str, str] = {}
     ranks: dict[str, int] = {}  # only those below the best, which most files have none of

@@ -15,6 +15,7 @@ MAX_CELL = 16 << 20  # characters
 DELIMITERS = "\t,;|"
 NO_DELIMITER = "\0"  # for a table of one column, whose cells need no quotes around their commas
 QUOTED = re.compile(r'"((?:[^"]|"")*)"')
+FORMULA = re.compile(r"\s*[=@+-](?![\d.]+$)|[\t\r]")  # text that a spreadsheet would run, unless a ' comes first
 NEEDS_QUOTES = re.compile(r'[",\t\r\n]')
 
 

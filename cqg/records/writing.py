@@ -4,7 +4,6 @@ import csv
 import io
 import os
 import pickle
-import re
 import sys
 import tempfile
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -16,13 +15,13 @@ from cqg.records.columns import TABLE_FORMATS, Columns
 from cqg.records.fields import Record
 from cqg.records.files import BINARY_FORMATS, compression_of, format_of, through_compression
 from cqg.records.json_text import as_cell, json_lines, to_json
+from cqg.records.tables import FORMULA
 
 Write = Callable[[Sequence[Record]], object]
 # Any other extension gets JSON Lines, but under one of these no program would read them.
 UNWRITTEN_FORMATS = (*BINARY_FORMATS, "sqlite", "db", "xml", "html", "yaml", "yml", "toml", "ttl", "nt", "rdf", "rq")
 # The files in a bundle's or schema's folder have none of these, so an earlier output there may be replaced.
 OUTPUT_ONLY_FORMATS = ("jsonl", "html", *TABLE_FORMATS)
-FORMULA = re.compile(r"\s*[=@+-](?![\d.]+$)|[\t\r]")
 
 
 @contextmanager

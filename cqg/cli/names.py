@@ -1,0 +1,99 @@
+"""cqg names"""
+
+import argparse
+import os
+import re
+import sys
+from collections.abc import Iterable
+
+from cqg.graph import QueryError, ShapeReader
+from cqg.graph.names import MissingName
+from cqg.records import BadRecord, Record, RecordError, fields, open_writer, read_names, read_records
+from cqg.records.files import format_of
+from cqg.records.writing import stream_writer
+from cqg.runtime import Generator
+from cqg.runtime.rows import Options
+
+FORMATS = ("tsv", "csv", "json", "jsonl", "parquet")
+WIKIDATA_PREDICATE = re.compile(r"^(http://www\.wikidata\.org/)prop/([\w/-]+/)?")  # its label is filed under wd:
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("input", nargs="+", metavar="QUERIES", help="files that `cqg generate` reads")
+    parser.add_argument(
+        "-o", "--output", default="-", help="a table for --names; the names that it already has are kept"
+    )
+    parser.add_argument("--endpoint", metavar="URL", help="fetch the names from this SPARQL endpoint")
+    parser.add_argument("--timeout", type=float, default=60, metavar="SECONDS", help="for each request (default: 60)")
+    parser.add_argument("--user-agent", metavar="TEXT", help="public endpoints ask for one with your address")
+    Options.add_model_arguments(parser)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    output = arguments.output
+    if output != "-" and format_of(output) not in FORMATS:
+        raise ValueError(f"{output} must end in one of .{', .'.join(FORMATS)}")
+    names = dict(read_names(output)) if os.path.isfile(output) else {}  # typed in, or fetched by an earlier run
+    reader = Generator(names=arguments.names, schema=arguments.schema, bundle=arguments.bundle, device="cpu").reader
+    missing, unworded = _missing_ids(reader, (record for path in arguments.input for record in read_records(path)))
+    # Standard output gets a table too, for `> names.tsv`.
+    with stream_writer(sys.stdout.buffer, "names.tsv") if output == "-" else open_writer(output) as write:
+        fault = _fetch(arguments, [iri for iri in missing if iri not in names], names) if arguments.endpoint else None
+        write([{"id": id_, "name": names.get(id_, "")} for id_ in dict.fromkeys([*missing, *names])])
+    unnamed = sum(iri not in names for iri in missing)
+    summary = f"{len(missing)} ids lacked a name, and {unnamed} still do"
+    if unworded:
+        summary += f"; {unworded} records cannot be worded for other reasons, which `cqg generate` gives"
+    print(summary, file=sys.stderr)
+    if fault:
+        raise fault
+    return int(bool(arguments.endpoint and unnamed))
+
+
+def _missing_ids(reader: ShapeReader, records: Iterable[Record | BadRecord]) -> tuple[list[str], int]:
+    """The IRIs that wording would fail on, and the number of records that fail in another way."""
+    missing: dict[str, None] = {}
+    unworded = 0
+    for record in records:
+        try:
+            if isinstance(record, BadRecord):
+                raise RecordError(record.error)
+            sparql, own = fields.query_and_names(record)
+            names = dict(own or {})
+            # The reader alone knows which ids need a name, so each one that it stops at gets a stand-in.
+            while (iri := _first_missing(reader, sparql, names)) is not None:
+                names[iri] = "name"
+                missing[WIKIDATA_PREDICATE.sub(r"\1entity/", iri)] = None
+        except (QueryError, RecordError):
+            unworded += 1
+    return list(missing), unworded
+
+
+def _first_missing(reader: ShapeReader, sparql: str, names: dict[str, str]) -> str | None:
+    try:
+        reader.read(sparql, names)
+    except MissingName as error:
+        if names.get(error.iri) == "name":  # no table can name it
+            raise
+        return error.iri
+    return None
+
+
+def _fetch(arguments: argparse.Namespace, iris: list[str], names: dict[str, str]) -> BaseException | None:
+    """Adds to `names`. A fault is returned, so that what came before it is still written."""
+    from tqdm import tqdm
+
+    from cqg.records.endpoint import Endpoint  # slow to import
+    from cqg.records.web import ServerError
+
+    endpoint = Endpoint(arguments.endpoint, arguments.timeout, arguments.user_agent)
+    try:
+        with tqdm(total=len(iris), unit=" names", leave=False, disable=None) as progress:
+            for found in endpoint.names(iris):
+                names |= found
+                progress.update(len(found))
+    except ServerError as error:
+        return ServerError(f"{error}; run the command again to go on")
+    except (KeyboardInterrupt, SystemExit) as stop:
+        return stop
+    return None
