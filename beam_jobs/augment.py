@@ -14,6 +14,7 @@ from beam_jobs.transforms import NAMESPACE
 from beam_jobs.workers import localized, names_on_disk, once_per_process, shared_generator
 from cqg.augment.job import EXTENSIONS, Sampling, add_layout_arguments, worded_parts
 from cqg.augment.knowledge import KnowledgeGraph
+from cqg.cli.options import add_model_arguments
 from cqg.data.splits import PARTS, check_shares
 from cqg.runtime.rows import Options
 
@@ -57,7 +58,7 @@ def build(arguments: argparse.Namespace, flags: list[str]) -> beam.Pipeline:
 def main(argv: list[str] | None = None) -> None:
     parser = argparse.ArgumentParser(prog="python -m beam_jobs.augment", description=__doc__, allow_abbrev=False)
     Sampling.add_arguments(parser)
-    Options.add_model_arguments(parser)
+    add_model_arguments(parser)
     add_layout_arguments(parser)
     add_launch_arguments(parser)
     parser.add_argument("--output", required=True, metavar="DIR", help="for the shards of train, dev and test")

@@ -13,14 +13,14 @@ from beam_jobs.launch import absolute, add_launch_arguments, check_paths, is_loc
 from beam_jobs.shards import Shards, WriteRows
 from beam_jobs.transforms import GenerateBatches
 from beam_jobs.workers import shared_generator
-from cqg.runtime.rows import Options
+from cqg.cli.options import add_generating_arguments, options_from
 
 MIN_PARALLEL_PARTS = 16  # starting the worker processes takes about as long as this much work
 
 
 def build(arguments: argparse.Namespace, flags: list[str]) -> beam.Pipeline:
     """Fails on whatever can be known to be wrong before the job starts."""
-    options = Options.from_arguments(arguments)
+    options = options_from(arguments)
     prefix = Shards.of(arguments.output).prefix
     if not FileSystems.split(prefix)[1]:
         raise ValueError(f"--output is the start of each shard's name, such as {prefix}questions, not a folder")
@@ -52,7 +52,7 @@ def make_parser() -> argparse.ArgumentParser:
         "--output", required=True, metavar="PREFIX", help="JSON Lines, unless an extension says otherwise"
     )
     parser.add_argument("--errors", metavar="PREFIX", help="default: the output's prefix plus .errors")
-    Options.add_arguments(parser)
+    add_generating_arguments(parser)
     add_launch_arguments(parser)
     return parser
 

@@ -5,16 +5,16 @@ from contextlib import ExitStack
 from pathlib import Path
 
 from cqg.augment.job import EXTENSIONS, Report, Sampling, add_layout_arguments, worded_parts
+from cqg.cli.options import add_model_arguments
 from cqg.data.splits import PARTS, check_shares
 from cqg.records import open_writer
 from cqg.records.writing import refuse_overwriting
 from cqg.runtime import Generator
-from cqg.runtime.rows import Options
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     Sampling.add_arguments(parser)
-    Options.add_model_arguments(parser)
+    add_model_arguments(parser)
     add_layout_arguments(parser)
     parser.add_argument(
         "-o",

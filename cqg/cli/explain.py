@@ -6,10 +6,10 @@ import sys
 from html import escape
 from pathlib import Path
 
+from cqg.cli.options import add_model_arguments
 from cqg.records.writing import replacing
 from cqg.runtime import Generator
 from cqg.runtime.explanation import Explanation, explain
-from cqg.runtime.rows import Options
 
 PAGE = """<!doctype html>
 <html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width"><title>{question}</title>
@@ -31,7 +31,7 @@ PAGE = """<!doctype html>
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("query", metavar="QUERY", help="the SPARQL text, a file that holds it, or - for standard input")
     parser.add_argument("--html", type=Path, metavar="FILE", help="also write a page, with the model's attention")
-    Options.add_model_arguments(parser)
+    add_model_arguments(parser)
 
 
 def run(arguments: argparse.Namespace) -> int:

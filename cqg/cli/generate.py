@@ -9,10 +9,11 @@ from itertools import chain, islice
 from pathlib import Path
 
 from cqg.cli.guard import guard_inputs
+from cqg.cli.options import add_generating_arguments, options_from
 from cqg.records import open_writer, read_records
 from cqg.records.writing import Write, check_format, stream_writer
 from cqg.runtime.generator import CHUNK
-from cqg.runtime.rows import Options, make_rows
+from cqg.runtime.rows import make_rows
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -27,11 +28,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--errors", metavar="FILE", help="for the records without a question (default: OUTPUT.errors.jsonl)"
     )
-    Options.add_arguments(parser)
+    add_generating_arguments(parser)
 
 
 def run(arguments: argparse.Namespace) -> int:
-    options = Options.from_arguments(arguments)
+    options = options_from(arguments)
     output = arguments.output
     is_file = output != "-" and (Path(output).is_file() or not Path(output).exists())
     errors = arguments.errors or (f"{output}.errors.jsonl" if is_file else None)

@@ -6,13 +6,13 @@ import re
 import sys
 from collections.abc import Iterable
 
+from cqg.cli.options import add_model_arguments
 from cqg.graph import QueryError, ShapeReader
 from cqg.graph.names import MissingName
 from cqg.records import BadRecord, Record, RecordError, fields, open_writer, read_names, read_records
 from cqg.records.files import format_of
 from cqg.records.writing import stream_writer
 from cqg.runtime import Generator
-from cqg.runtime.rows import Options
 
 FORMATS = ("tsv", "csv", "json", "jsonl", "parquet")
 WIKIDATA_PREDICATE = re.compile(r"^(http://www\.wikidata\.org/)prop/([\w/-]+/)?")  # its label is filed under wd:
@@ -26,7 +26,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--endpoint", metavar="URL", help="fetch the names from this SPARQL endpoint")
     parser.add_argument("--timeout", type=float, default=60, metavar="SECONDS", help="for each request (default: 60)")
     parser.add_argument("--user-agent", metavar="TEXT", help="public endpoints ask for one with your address")
-    Options.add_model_arguments(parser)
+    add_model_arguments(parser)
 
 
 def run(arguments: argparse.Namespace) -> int:

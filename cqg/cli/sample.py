@@ -4,9 +4,9 @@ import argparse
 import sys
 
 from cqg.augment.job import Report, Sampling
+from cqg.cli.options import add_names_argument
 from cqg.records import open_writer
 from cqg.records.writing import refuse_overwriting
-from cqg.runtime.rows import add_names_argument
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

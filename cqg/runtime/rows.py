@@ -1,8 +1,7 @@
 """The options and the output rows that `cqg generate` and the Beam job share."""
 
-import argparse
 from collections.abc import Container, Iterable
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from functools import lru_cache
 from os import PathLike, fspath
 from typing import Any
@@ -11,23 +10,10 @@ from cqg.records import BadRecord, Record
 from cqg.records.fields import TypedRecord, find_columns, id_of, in_english
 from cqg.records.writing import paths_in
 from cqg.runtime.generator import MAX_QUESTIONS, Generator
-from cqg.runtime.sessions import DEVICES
 
 Row = dict[str, Any]
 Moves = tuple[tuple[str, str], ...]  # a field's name in the record, and its name in the row
 RESULT_FIELDS = ("question", "method", "questions", "score", "spans", "sub_questions")
-
-
-class _Repeated(argparse.Action):
-    """Like "append", but into a tuple: options are the keys of caches."""
-
-    def __call__(self, parser: Any, namespace: argparse.Namespace, value: Any, option: str | None = None) -> None:
-        setattr(namespace, self.dest, (*getattr(namespace, self.dest), value))
-
-
-def add_names_argument(parser: argparse.ArgumentParser) -> None:
-    help_ = "ids and their names, as a table, JSON, RDF or SPARQL results; give it again for more files"
-    parser.add_argument("--names", action=_Repeated, default=(), metavar="FILE", help=help_)
 
 
 @dataclass(frozen=True)
@@ -46,25 +32,6 @@ class Options:
         object.__setattr__(self, "names", tuple(map(fspath, names)))
         if self.n is not None and not 1 <= self.n <= MAX_QUESTIONS:
             raise ValueError(f"-n must be from 1 to {MAX_QUESTIONS}, not {self.n}")
-
-    @staticmethod
-    def add_model_arguments(parser: argparse.ArgumentParser) -> None:
-        add_names_argument(parser)
-        parser.add_argument("--schema", metavar="PATH", help="types, inverses and labels of your graph's predicates")
-        parser.add_argument("--bundle", metavar="DIR", help="a model of your own")
-
-    @classmethod
-    def add_arguments(cls, parser: argparse.ArgumentParser) -> None:
-        cls.add_model_arguments(parser)
-        parser.add_argument("--simple-questions", metavar="FILE", help="for a bundle that copies from sub-questions")
-        parser.add_argument("--device", choices=DEVICES, default="auto")
-        parser.add_argument("--threads", type=int, metavar="N")
-        parser.add_argument("-n", type=int, metavar="N", help="add `questions`: up to N different ones")
-        parser.add_argument("--details", action="store_true", help="add `score` and `spans`")
-
-    @classmethod
-    def from_arguments(cls, arguments: argparse.Namespace) -> "Options":
-        return cls(**{field.name: getattr(arguments, field.name) for field in fields(cls)})
 
     def files(self) -> list[str]:
         return list(paths_in([self.names, self.schema, self.bundle, self.simple_questions]))

@@ -1,0 +1,40 @@
+"""The command-line options that several commands, and the Beam jobs, share."""
+
+import argparse
+from dataclasses import fields
+from typing import Any
+
+from cqg.runtime.rows import Options
+from cqg.runtime.sessions import DEVICES
+
+
+class _Repeated(argparse.Action):
+    """Like "append", but into a tuple: options are the keys of caches."""
+
+    def __call__(self, parser: Any, namespace: argparse.Namespace, value: Any, option: str | None = None) -> None:
+        setattr(namespace, self.dest, (*getattr(namespace, self.dest), value))
+
+
+def add_names_argument(parser: argparse.ArgumentParser) -> None:
+    help_ = "ids and their names, as a table, JSON, RDF or SPARQL results; give it again for more files"
+    parser.add_argument("--names", action=_Repeated, default=(), metavar="FILE", help=help_)
+
+
+def add_model_arguments(parser: argparse.ArgumentParser) -> None:
+    add_names_argument(parser)
+    parser.add_argument("--schema", metavar="PATH", help="types, inverses and labels of your graph's predicates")
+    parser.add_argument("--bundle", metavar="DIR", help="a model of your own")
+
+
+def add_generating_arguments(parser: argparse.ArgumentParser) -> None:
+    """One for each field of `Options`."""
+    add_model_arguments(parser)
+    parser.add_argument("--simple-questions", metavar="FILE", help="for a bundle that copies from sub-questions")
+    parser.add_argument("--device", choices=DEVICES, default="auto")
+    parser.add_argument("--threads", type=int, metavar="N")
+    parser.add_argument("-n", type=int, metavar="N", help="add `questions`: up to N different ones")
+    parser.add_argument("--details", action="store_true", help="add `score` and `spans`")
+
+
+def options_from(arguments: argparse.Namespace) -> Options:
+    return Options(**{field.name: getattr(arguments, field.name) for field in fields(Options)})
