@@ -6,9 +6,12 @@ import signal
 import sys
 from importlib import import_module
 
+from cqg.cli.guard import guard_inputs
+
 COMMANDS = {
     "generate": "write a question for each query in a file",
     "explain": "show a query's tree, and which words say which constraint",
+    "names": "list the ids that queries lack names for, and fetch those names",
     "index-names": "turn a large table of names into a database that stays on disk",
     "sample": "draw queries with their answers from a knowledge graph",
     "augment": "sample, word and split training data for question answering",
@@ -32,6 +35,7 @@ def main(argv: list[str] | None = None) -> int:
                 module.add_arguments(command)
                 command.set_defaults(run=module.run)
         arguments = parser.parse_args(argv)
+        guard_inputs(arguments)
         return arguments.run(arguments)
     except ModuleNotFoundError as error:
         print(f"cqg: error: this command needs {error.name}: install cqg with its extra `train`", file=sys.stderr)
