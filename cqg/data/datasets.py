@@ -9,7 +9,7 @@ import orjson
 
 from cqg.graph import Schema, freebase, wikidata
 from cqg.records import BadRecord, RecordError, fields, read_names
-from cqg.records.reading import open_binary
+from cqg.records.files import open_binary
 from cqg.records.simple_questions import read_question_records
 
 FILES = {
@@ -20,6 +20,9 @@ FILES = {
     "wwq-test": "wwq.test.jsonl*",
     "simplequestions": "annotated_fb_data_train.txt*",
     "simplequestions-all": "annotated_fb_data_*.txt*",
+    "qald": "qald.jsonl*",
+    "rubq": "rubq.jsonl*",
+    "simplequestions-wikidata": "simplequestions.jsonl*",
     "lcquad": "train-data.json*",
     "grailqa": "grailqa_*train*.json*",
 }

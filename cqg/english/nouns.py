@@ -107,7 +107,7 @@ def article(word: str) -> str:
         return "an"  # spelled out, or a number
     if re.match(r"(?i)un(in|im|id[e])|hono|hour|heir|honest", word):
         return "an"
-    if re.match(r"(?i)uni|u[ks][ae]?\b|u[bkrst][aeiou]|ukr|url|eu|one\b|once\b", word):
+    if re.match(r"(?i)uni|u[ks][ae]?\b|u\.|u[bkrst][aeiou]|ukr|url|eu|one\b|once\b", word):
         return "a"
     return "an" if re.match(r"(?i)[aeiou]", word) else "a"
 

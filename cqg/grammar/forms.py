@@ -75,7 +75,9 @@ def _after_verb(clause: Clause, many: bool, is_person: bool) -> Parts:
     parts = clause.rest
     if role := clause.role:
         if many:
-            role = replace(role, is_plural=True, determiner=() if role.determiner == ("a",) else role.determiner)
+            role = replace(
+                role, is_plural=True, determiner=() if role.determiner in (("a",), ("an",)) else role.determiner
+            )
         parts = role, *parts
     return tuple([("their" if many or is_person else "its") if part is Pronoun.POSSESSIVE else part for part in parts])
 

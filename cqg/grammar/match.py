@@ -129,12 +129,14 @@ def _cost(fact: Fact, pattern: Pattern) -> int | None:
         return None
     if pattern.mark and (fact.repeat or fact.extras or (pattern.mark == PREMODIFIER and fact.during)):
         return None
-    if is_attribute and (english.is_participle(str(pattern.noun[-1])) or fact.fillers[pattern.about].is_twin):
-        return None  # nothing has "a currency used in", or "A and B as its capital"
+    if is_attribute and fact.fillers[pattern.about].is_twin:
+        return None  # nothing has "A and B as its capital"
     vague = [spot for role, spot in pattern.spots.items() if role not in (*fact.parts, fact.own, RANK)]
     if vague and (len(vague) > 1 or vague[0].takes != "anything" or pattern.mark or vague[0].role[1:].isdigit()):
         return None
     cost = pattern.cost + VAGUE_ROLE * len(vague) + (LABEL in pattern.words)
+    if is_attribute and english.is_participle(str(pattern.noun[-1])):
+        cost += VALUE_AS_THING  # nor "a currency used"
     for role, filler in fact.fillers.items():
         spot = pattern.spots.get(role)
         if spot is None:
@@ -171,6 +173,10 @@ def _best(fact: Fact, use: Use, marks: tuple[str, ...], is_loose: bool, has_rank
         return [pattern for pattern in patterns if pattern.noun and pattern.about == fact.own and not fact.repeat]
     for is_better in _preferences(fact, use):
         patterns = list(filter(is_better, patterns)) or patterns
+    # Where no style knows better, "works as a painter" comes before "has painter as their occupation".
+    is_named = all(filler.state == "named" or filler.is_twin for filler in fact.fillers.values())
+    if is_named and any(map(fact.is_attribute, patterns[:1])):
+        patterns.sort(key=lambda own: (fact.is_attribute(own), not (use == "modifier" and own.mark == MODIFIER)))
     return patterns
 
 
@@ -187,6 +193,7 @@ def _preferences(fact: Fact, use: Use) -> Iterator[Callable[[Pattern], object]]:
         yield lambda p: p.about == own or fact.is_attribute(p) or (p.spots[own].preposition and len(p.words) > 3)
     # Not "the person that X was edited by", nor "the place where X is".
     yield lambda p: p.about == own or p.words[-2:] != ("by", p.spots[own])
+    yield lambda p: p.about == own or p.mark or fact.is_attribute(p) or not _has_noun_of(p, own)
     if use == "modifier":
         yield lambda p: p.about == own or p.words[1:] != ("is", p.spots[own])
     if "ranked" in times and fact.mediator:  # "the first president" says it best
@@ -196,6 +203,13 @@ def _preferences(fact: Fact, use: Use) -> Iterator[Callable[[Pattern], object]]:
     if fact.during or (times and fact.mediator):
         is_past = not fact.during or fact.during.relation.kind != "now"
         yield lambda p: p.is_past == is_past or p.mark == PREMODIFIER
+
+
+def _has_noun_of(pattern: Pattern, role: str) -> bool:
+    """As "What does Oslo have a population of?" has."""
+    return (
+        str(pattern.words[1]).startswith("ha") and pattern.words[pattern.words.index(pattern.spots[role]) - 1] == "of"
+    )
 
 
 def is_flag(relation: Relation) -> bool:

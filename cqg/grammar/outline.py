@@ -27,6 +27,10 @@ def is_class(node: Node) -> bool:
     return bool(options) and all(own.operator == "one of" and own.relation.kind == "class" for own in options)
 
 
+def is_comparison(node: Node) -> bool:
+    return node.operator in COMPARISONS or (node.operator == "=" and node.relation.kind in ("year", "date"))
+
+
 def is_link(node: Node) -> bool:
     """Whether patterns say the edge that leads to a node."""
     relation = node.relation
@@ -49,12 +53,7 @@ class Outline:
             self._find_unlike()
             self._find_absorbed()
         for node in tree[1:]:
-            if (
-                node.operator in ("count", "over")
-                and node.is_variable
-                and not node.references
-                and self.is_mediator(node)
-            ):
+            if _is_counted(node) and self.is_mediator(node):
                 if fact := self.mediator_fact(node):
                     self.counted_facts[node] = fact
                     self.roles |= {part: (fact, role) for role, part in fact.parts.items()}
@@ -83,7 +82,7 @@ class Outline:
         rivals = Counter(owners.values())
         mediators = sum(node.relation.is_mediator for node in self.tree)
         for node in reversed(self.tree):
-            below = [child for child in node.children if not self._is_own_class(child)]
+            below = [own for own in node.children if not self._is_own_class(own) and own.operator != "language"]
             if not self.absorbed.issuperset(below) or node in self.unlike:
                 continue
             if node.operator == "optional":
@@ -141,7 +140,7 @@ class Outline:
         if relation.kind:
             return "node" if children else "named"
         is_alone = node not in self.referred and len(children) == len(node.children)
-        if is_alone and children and all(child.operator in COMPARISONS for child in children):
+        if is_alone and children and all(map(is_comparison, children)):
             return "compared"
         if ranks := node.having("max", "min"):
             is_plain = is_alone and len(children) == 1 and not ranks[0].relation.kind and not ranks[0].children
@@ -278,3 +277,10 @@ def _is_plain_part(node: Node) -> bool:
 
 def _is_top(node: Node) -> bool:
     return node.scope.operator not in SCOPES
+
+
+def _is_counted(node: Node) -> bool:
+    is_all_of_count = (
+        node.operator == "over" and node.parent.relation.words == "COUNT" and len(node.parent.children) == 1
+    )
+    return (node.operator == "count" or is_all_of_count) and node.is_variable and not node.references

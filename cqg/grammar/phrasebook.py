@@ -122,7 +122,7 @@ class Phrasebook:
             if first.startswith(SAME_AS):
                 key = first.removeprefix(SAME_AS)
                 key, is_inverse = key.removeprefix(INVERSE), is_inverse != key.startswith(INVERSE)
-            if any(pattern.mark != NOUN for pattern in self.patterns(key + repeat)):
+            if key and any(pattern.mark != NOUN for pattern in self.patterns(key + repeat)):
                 return key + repeat, is_inverse
         return "", False
 
@@ -159,6 +159,12 @@ class Phrasebook:
         own = self.patterns(key) + _last_resorts(claim.label, False) if key and not is_inverse else _drafts(claim.label)
         plain = [pattern for pattern in own if pattern.mark == STATEMENT and pattern.spots.keys() == {"s", "o"}]
         patterns = [*own, *_with_doings(self.patterns(wikidata.STATEMENT), plain)]
+        # Where the value is not asked about, "has a population" says all.
+        if named := next((pattern for pattern in plain if pattern.noun and pattern.about == "o"), None):
+            plain.append(
+                named.reworded((Spot("s"), "has", "a", *named.noun), about="s", noun=(), only="", is_past=False)
+            )
+            patterns.append(plain[-1])
         if asked:
             patterns += _asking_for(role_in_mediator(asked, leads_in=asked.is_mediator), asked.label, plain, patterns)
         return tuple(patterns)
@@ -171,9 +177,11 @@ class Phrasebook:
         )
         for label in (relation.label, relation.words if relation.kind != "function" else "", relation.inverse_label):
             words = label.replace(",", " ").replace("(", " ").replace(")", " ").split()
-            is_title = relation.kind not in ("wording", "class") and all(w[0].isupper() or len(w) < 4 for w in words)
+            # Wikidata and YAGO give capitals only to names. Elsewhere a title or a first word has them too.
+            is_exact = relation.kind in ("wording", "class") or relation.predicate.startswith(wikidata.SITE)
+            is_title = all(word[0].isupper() or len(word) < 4 for word in words)
             for at, word in enumerate(words):
-                is_name = not is_title and (at > 0 or (bool(relation.words) and len(words) > 1))
+                is_name = (is_exact and (len(words) > 1 or relation.kind != "wording")) or (at > 0 and not is_title)
                 if word != word.lower() and (is_name or word[1:] != word[1:].lower()):
                     casing[word.lower()] = word
         return {word: cased for word, cased in casing.items() if word not in english.FUNCTION_WORDS}

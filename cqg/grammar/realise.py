@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 
 from cqg import english
 from cqg.english import Words
@@ -113,6 +114,9 @@ class _Realiser:
 
     def form(self, form: Form, is_closed: bool) -> None:
         self.said.update(form.clause.says)
+        match form.clause.subject:
+            case Text(parts=(Reference(node),)) as subject if node in self.several and self._is_pronoun(node):
+                form = replace(form, clause=replace(form.clause, subject=Text(("they",), subject.says, is_plural=True)))
         if is_closed and form.kind == "predicate" and (form.clause.gap or form.clause.verb in ("either", "optionally")):
             self.bracketed(parts_of(form))
         else:
@@ -138,7 +142,7 @@ class _Realiser:
                 determiner = ()
             self.sequence((*determiner, *phrase.before, *inflected(noun, phrase.is_plural)), False)
         else:
-            self.tokens.append("someone" if phrase.is_person else "something")
+            self.tokens.append(("any" if phrase.is_any else "some") + ("one" if phrase.is_person else "thing"))
         if node is not None:
             self.nouns[node] = noun or (("person",) if phrase.is_person else THING)
             if phrase.is_plural or phrase.is_person:
@@ -179,12 +183,18 @@ class _Realiser:
         else:
             self.tokens += [",", "or"] if ending(part) == Ending.CLAUSE or "and" in self.tokens[start:] else ["or"]
 
+    def _is_pronoun(self, node: Node) -> bool:
+        return node is self.subject and (self.nouns.get(node, THING) == THING or self._has_rival(node))
+
     def reference(self, reference: Reference) -> None:
         node = reference.node
         noun = self.nouns.get(node, ())
         if node in self.letters:
-            self.tokens += [self.letters[node], "'s"] if reference.is_possessive else [self.letters[node]]
-        elif node is self.subject and (reference.is_possessive or noun in ((), THING) or self._has_rival(node)):
+            letter = (*self.nouns.get(node, ()), self.letters[node]) if reference.needs_noun else (self.letters[node],)
+            self.tokens += (*letter, "'s") if reference.is_possessive else letter
+        elif (self._is_pronoun(node) and not reference.needs_noun) or (
+            node is self.subject and reference.is_possessive
+        ):
             pronouns = ("them", "their") if node in self.several else ("it", "its")
             self.tokens.append(pronouns[reference.is_possessive])
         else:

@@ -51,6 +51,7 @@ class NounPhrase:
     unlike: tuple[tuple[Node, Node], ...] = ()  # other nodes that it differs from, each with the test that says so
     says: tuple[Node, ...] = ()
     is_person: bool = False
+    is_any: bool = False  # under a negation: "anything"
     is_silent: bool = False  # a question word has stood for it
 
 
@@ -132,6 +133,7 @@ class Reference:
 
     node: Node
     is_possessive: bool = False
+    needs_noun: bool = False  # the noun says a relation too, so no pronoun will do
 
 
 @dataclass(slots=True)

@@ -143,9 +143,10 @@ class Scope:
 
     def find(self, variable: Operand) -> int | None:
         """The vertex of a variable that is surely bound, here or further out."""
-        if variable in self.vertices:
-            return self.vertices[variable]
-        return self.outer.find(variable) if self.outer else None
+        if variable not in self.vertices:
+            return self.outer.find(variable) if self.outer else None
+        vertex = self.vertices[variable]
+        return vertex if self.draft.vertices[vertex].same_as < 0 else self.draft.vertices[vertex].same_as
 
     def vertex(self, operand: Operand) -> int:
         """One to which edges of this scope can be added."""

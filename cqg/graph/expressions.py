@@ -21,6 +21,7 @@ WORDED = frozenset(
     )
 )
 TEXT_FUNCTIONS = ("CONTAINS", "STRSTARTS", "STRENDS", "REGEX", "CONCAT", "STRBEFORE", "STRAFTER")
+ONE = Constant("word", "one")  # what a count is compared with, if that changes the wording: "more than once"
 DATE_DIFFERENCE = ("date_diff", "datediff")  # an extension of several engines
 
 
@@ -48,9 +49,9 @@ class ExpressionWriter:
     def vertex(self, value: Value, scope: Scope) -> int:
         draft, value = scope.draft, uncast(value, self.terms)
         if type(value) is Constant:
-            return scope.constant(value)
+            return draft.labelled("wording", value.text) if value == ONE else scope.constant(value)
         if type(value) is Pattern:
-            raise unsupported("EXISTS as a value")
+            raise unsupported("EXISTS as a value, or on a variable that may be unbound")
         if is_call(value, "NOW"):
             return draft.own_value("", "now")
         original = self._variable(value, scope) if type(value) is str else self._calls.get((scope, value))

@@ -5,7 +5,7 @@ from typing import Protocol
 
 from cqg.graph import wikidata, windows
 from cqg.graph.draft import Scope, Vertex
-from cqg.graph.expressions import ATTRIBUTES, KIND_TESTS, ExpressionWriter, uncast
+from cqg.graph.expressions import ATTRIBUTES, KIND_TESTS, ONE, ExpressionWriter, uncast
 from cqg.graph.patterns import Aggregate, Pattern, Value, is_call, mentions, negation
 from cqg.graph.schema import Schema
 from cqg.graph.syntax import Call, Constant, unsupported
@@ -168,7 +168,8 @@ class FilterReader:
         node = self._node(left.arguments[0] if ago and ago[1] == "years ago" and is_call(left, "YEAR") else left)
         operator = sides.operator
         if node is None:
-            self._condition(Call(operator, (sides.left, sides.right)))
+            is_one = type(left) is Aggregate and type(right) is Constant and self.terms.text(right) == "1"
+            self._condition(Call(operator, (sides.left, ONE if is_one and left.name == "COUNT" else sides.right)))
         elif type(right) is Constant:
             self.bounds.append((node, operator, right))
         elif ago:

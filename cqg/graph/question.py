@@ -13,17 +13,24 @@ from cqg.graph.syntax import Select, unsupported
 from cqg.graph.terms import Terms
 
 
+MAX_FUNCTIONS = 14
+
+
 def build_graph(query: Select, terms: Terms, schema: Schema) -> Draft:
     selection = SelectionReader(terms).read(query)
     draft = Draft(terms)
     builder, scope = Builder(draft, schema), Scope(draft, 0)
     if selection.columns:
         _add_select(selection, builder, scope)
+        if selection.language:
+            scope.link(scope.anchor, "names in", draft.own_value(selection.language, "language"))
     else:
         scope.is_sentence = True
         builder.add_whole(selection.pattern, scope, set())
     if not draft.edges:
         raise QueryError("the pattern says nothing about the answer")
+    if sum(vertex.label.startswith("function") for vertex in draft.vertices) > MAX_FUNCTIONS:
+        raise unsupported(f"more than {MAX_FUNCTIONS} functions and arithmetic operators, which no reader could follow")
     if any(aggregate.over not in builder.expressions.said for aggregate in builder.expressions.grouped):
         raise unsupported("a sub-select with an aggregate that nothing uses")
     return draft

@@ -134,7 +134,7 @@ class ShapeReader:
             spellings = spellings or terms[term]
             name = look_up(spellings, tables)
             if is_class:
-                labels[vertex] = f"class{SEPARATOR}{plain_case(name) if name else self._term_label(spellings, 'class')}"
+                labels[vertex] = f"class{SEPARATOR}{self._class_words(name, spellings)}"
             elif worded and not worded.isdisjoint(spellings):
                 labels[vertex] = f"wording{SEPARATOR}{' '.join((name or entity_name(spellings)).split())}"
             else:
@@ -164,6 +164,14 @@ class ShapeReader:
         if len(shape) > MAX_DEPTH and _depth(shape) > MAX_DEPTH:
             raise QueryError(f"the query has more than {MAX_DEPTH} relations and operators in one chain")
         return shape, list(map(slots.__getitem__, slot_vertices))
+
+    def _class_words(self, name: str | None, spellings: Spellings) -> str:
+        """A name keeps its capitals where they mark proper nouns, and not just a title."""
+        if not name:
+            return self._term_label(spellings, "class")
+        return (
+            " ".join(name.split()) if name[0].islower() or spellings[0].startswith(wikidata.SITE) else plain_case(name)
+        )
 
     def _make_plan(self, sparql: str, key: str, masked: list[Any]) -> _Plan:
         query, values = _core.parse(sparql, RECORDS)

@@ -123,11 +123,17 @@ def settle_optionals(pattern: Pattern, uses: Counter[str]) -> None:
         if clash := own & surely_bound(pattern):
             raise unsupported(f"an OPTIONAL that comes before the pattern which binds {shown_name(min(clash))}")
         for later in [later for later in pending if not own.isdisjoint(mentions(later))]:
-            if (possibly_bound(later) - later.joined_to) & used_outside(Pattern(optionals=[optional, later]), uses):
+            pending.remove(later)
+            if len(later.links) == 1 and later.links[0].predicate.text in wikidata.SERVED.values():
+                optional.optionals.append(later)  # a label is wanted where its thing is there
+                later.joined_to |= own
+                continue
+            used = (possibly_bound(later) - later.joined_to) & used_outside(Pattern(optionals=[optional, later]), uses)
+            if used - own or (used and not later.joined_to.isdisjoint(mentions(later))):
                 shared = shown_name(min(own.intersection(mentions(later))))
                 raise unsupported(f"{shared} in two OPTIONALs, of which the first may leave it unbound")
-            pending.remove(later)
             uses.subtract(mentions(later))
+        own = possibly_bound(optional) - optional.joined_to
         if own.isdisjoint(used_outside(optional, uses)):
             uses.subtract(mentions(optional))
         elif not _settle_by_tests(optional, own, pattern, uses):  # that may add its own OPTIONALs to those pending
@@ -150,6 +156,8 @@ def _settle_by_tests(optional: Pattern, own: set[str], pattern: Pattern, uses: C
                 raise unsupported("a test of a variable that must be unbound")
             pattern.tests[pattern.tests.index(test)] = negation(optional)
             return True
+        if _unbound_variable(test) in own:
+            raise unsupported("!BOUND of a variable in an OPTIONAL or a UNION within an OPTIONAL")
         if _needs(test, own):
             pattern.tests = [t for t in pattern.tests if not (is_call(t, "BOUND") and t.arguments[0] in sure)]
             pattern.absorb(optional)

@@ -13,6 +13,7 @@ from cqg.graph.patterns import (
     mentions,
     negation,
     possibly_bound,
+    shown_name,
     substituted,
     surely_bound,
     written_out,
@@ -47,6 +48,7 @@ class PatternReader:
         self.terms = terms
         self._read_sub_select = read_sub_select
         self._numbers = count()
+        self._out_of_sight: set[str] = set()  # tested within braces that do not bind them
 
     def fresh(self, name: str = "[]") -> str:
         return f"{name}#{next(self._numbers)}"
@@ -70,6 +72,10 @@ class PatternReader:
         for test in tests:
             if not (is_outermost and languages.spares_all_but_foreign_text(test, self.terms)):
                 self._add_test(self.value(test, pattern, visible), pattern)
+        if is_outermost and self._out_of_sight and (unseen := self._out_of_sight & possibly_bound(pattern)):
+            raise unsupported(
+                f"a test of {shown_name(min(unseen))} within braces that do not bind it, which engines read differently"
+            )
         if pattern.binds:
             substituted(pattern, pattern.binds)
             in_triples = surely_bound(pattern)  # such a variable has stayed, with a test that it equals its value
@@ -99,7 +105,9 @@ class PatternReader:
     def _enclosed(self, group: Group, visible: frozenset[str], also_seen: Iterable[str] = ()) -> Pattern:
         """Within braces, a test sees only what those braces bind."""
         pattern = self.group(group, visible)
-        self.hide(pattern, set(mentions(pattern)).difference(possibly_bound(pattern), visible, also_seen))
+        self._out_of_sight |= self.hide(
+            pattern, set(mentions(pattern)).difference(possibly_bound(pattern), visible, also_seen)
+        ).keys()
         return pattern
 
     def _element(self, element: Element, pattern: Pattern, visible: frozenset[str]) -> None:

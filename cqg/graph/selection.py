@@ -34,6 +34,7 @@ class Selection:
     columns: dict[str, Value]  # by name; ASK has none
     keys: list[str]  # of the groups
     ranking: Ranking | None  # without keys, it is a plain LIMIT
+    language: str = ""  # of the names in the answer, if it is not English
 
 
 class SelectionReader:
@@ -47,13 +48,13 @@ class SelectionReader:
     def read(self, select: Select, is_outer: bool = True) -> Selection:
         if select.form not in ("SELECT", "ASK"):
             raise unsupported(f"{select.form}, which asks for no answer")
-        select, labelled = wikidata.with_served_labels(select, self.terms)
+        select, labelled, language = wikidata.with_served_labels(select, self.terms)
         pattern = self.patterns.group(select.where, is_outermost=is_outer)
         meanings = dict(pattern.binds)
         keys = self._keys(select, pattern, meanings, labelled)
         columns = self._columns(select, pattern, meanings, labelled if is_outer else {})
         having = [self._value(test, pattern, meanings) for test in select.having]
-        selection = Selection(pattern, columns, keys, self._ranking(select, pattern, meanings, is_outer))
+        selection = Selection(pattern, columns, keys, self._ranking(select, pattern, meanings, is_outer), language)
         having = self._simplify(selection, having, is_outer)
         self._group(selection, having, is_grouped=bool(select.group_by))
         if is_outer:

@@ -20,14 +20,18 @@ def subject_of(pattern: Pattern, asked: Sequence[Operand], fixed: Collection[Ope
             subject = leaving[0].object
         elif not arriving or (not is_optional and (len(arriving) > 1 or arriving[0].subject in fixed)):
             break
-        elif is_optional or _is_attribute(subject, arriving[0], leaving, asked):
+        elif _is_claim(arriving[0]) and not isinstance(arriving[0].subject, str) and asked[0] in sure:
+            return asked[0]  # "What is the population of Norway, and …"
+        elif is_optional or _is_claim(arriving[0]) or _is_attribute(subject, leaving, asked):
             subject = arriving[0].subject
     return subject
 
 
-def _is_attribute(node: Operand, arriving: Link, leaving: list[Link], asked: Sequence[Operand]) -> bool:
-    if wikidata.split_property(arriving.predicate.text)[0] == wikidata.CLAIM:
-        return True
+def _is_claim(link: Link) -> bool:
+    return wikidata.split_property(link.predicate.text)[0] == wikidata.CLAIM
+
+
+def _is_attribute(node: Operand, leaving: list[Link], asked: Sequence[Operand]) -> bool:
     has_class = any(link.predicate.text in TYPE_PREDICATES for link in leaving)
     return not leaving or not (node in asked or has_class)
 

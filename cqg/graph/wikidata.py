@@ -91,7 +91,8 @@ def simplify_statements(pattern: Pattern, uses: Counter[str], terms: Terms) -> s
                 raise unsupported(f"the path operator '{claim.repeat}' on statements")
             id_ = split_property(claim.predicate.text)[1]
             values = [link for link in part.links if (link.subject, link.predicate.text) == (claim.object, VALUE + id_)]
-            if len(values) <= 1 and uses[claim.object] == 1 + len(values):  # type: ignore[index]
+            is_bare = not any(link.subject == claim.object for own in parts for link in own.links)
+            if is_bare or (len(values) == 1 and uses[claim.object] == 2):  # type: ignore[index]
                 value = values[0].object if values else claim.object
                 part.links = [link for link in part.links if link not in (claim, *values)]
                 part.links.append(Link(claim.subject, Constant("iri", DIRECT + id_), value))
@@ -144,12 +145,12 @@ def _is_label_service(element: object) -> bool:
     return isinstance(element, Source) and isinstance(element.name, Constant) and element.name.text == LABEL_SERVICE
 
 
-def with_served_labels(select: Select, terms: Terms) -> tuple[Select, dict[str, str]]:
-    """Spells out what the label service binds. Also gives the thing that each English label stands for."""
+def with_served_labels(select: Select, terms: Terms) -> tuple[Select, dict[str, str], str]:
+    """Spells out what the label service binds. Also gives the thing that each label stands for, and any other language than English."""
     services = [element for element in select.where.elements if _is_label_service(element)]
     asked = set(_variables((select.columns, select.group_by, select.order_by)))
     if not services and not any(name.endswith("Label") for name in asked):
-        return select, {}
+        return select, {}, ""
     in_pattern = set(_variables(select.where)) | {column.alias for column in select.columns}
     served: dict[str, tuple[str, str]] = {}
     for name in sorted(asked - in_pattern):
@@ -163,11 +164,9 @@ def with_served_labels(select: Select, terms: Terms) -> tuple[Select, dict[str, 
                 case Triple(str(thing), Constant() as predicate, str(name)):
                     served[name] = thing, terms.text(predicate)
                 case Triple(_, _, Constant() as languages):
-                    codes += re.findall(r"[a-z][\w-]*", terms.text(languages).replace("[AUTO_LANGUAGE]", ""))
-    is_foreign = bool(codes) and not is_usual(codes[0])
-    elements = []
-    for name, (thing, predicate_iri) in served.items():
-        language = Filter(Call("LANGUAGE", (name, Constant("language", codes[0] if is_foreign else "en"))))
-        elements.append(Optional(Group((Triple(thing, Constant("iri", predicate_iri), name), language))))
-    things = {name: thing for name, (thing, iri) in served.items() if iri == SERVED["Label"] and not is_foreign}
-    return select._replace(where=Group((*select.where.elements, *elements))), things
+                    codes += re.findall(r"[a-z][\w-]*", re.sub(r"\[.*?\]", "", terms.text(languages)))
+    elements = [Optional(Group((Triple(thing, Constant("iri", iri), name),))) for name, (thing, iri) in served.items()]
+    things = {name: thing for name, (thing, iri) in served.items() if iri == SERVED["Label"]}
+    is_shown = not served.keys().isdisjoint(_variables(select.columns))
+    language = codes[0] if is_shown and codes and not is_usual(codes[0]) else ""
+    return select._replace(where=Group((*select.where.elements, *elements))), things, language

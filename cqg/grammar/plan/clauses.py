@@ -6,7 +6,8 @@ from cqg import english
 from cqg.grammar.drafts import flag_phrase
 from cqg.grammar.match import Use, is_flag
 from cqg.grammar.notation import IDIOM, OPEN_IDIOM, PREMODIFIER, STATEMENT, Pattern
-from cqg.grammar.outline import is_class
+from cqg.grammar.outline import is_class, is_comparison
+from cqg.graph.syntax import unsupported
 from cqg.grammar.plan import comparisons, expressions, facts, groups, nouns, phrases
 from cqg.grammar.plan.planning import Planning
 from cqg.grammar.syntax import Alternatives, Clause, Form, Fragment, Gap, NounPhrase, Text
@@ -93,8 +94,14 @@ def clause(plan: Planning, node: Node, use: Use, marks: tuple[str, ...] = ()) ->
         ]
         marks = (STATEMENT, PREMODIFIER) if node in leading[:1] else (STATEMENT,)
     patterns = plan.fitting(fact, use, marks) or plan.fitting(fact, "predicate")
+    if not patterns:
+        raise unsupported(f"the relation {node.relation.label!r} in this place, where none of its phrases fits")
     if use != "head" and not nouns.class_of(parent):
         patterns = [own for own in patterns if not _repeats_noun(plan, node, own, len(siblings) == 1)] or patterns
+    if (
+        node.scope.operator == "not" and len(siblings) == 1 and not node.children and node.is_variable
+    ):  # "has no spouse"
+        patterns = [own for own in patterns if fact.is_attribute(own)] or patterns
     what = f"{use} phrase" if parent is plan.subject else "inner phrase"
     return facts.say(plan, fact, plan.pick(node, what, {pattern.key: pattern for pattern in patterns}))
 
@@ -138,6 +145,8 @@ def _without_patterns(plan: Planning, node: Node, use: Use) -> Clause | Fragment
         return Clause("is", ("in", nouns.bare_name(plan, node)), says=says)
     if operator == "is":
         return Clause("is", expressions.KINDS[relation.words], says=says)
+    if is_comparison(node):
+        return Clause("is", (comparisons.comparison(plan, node),), says=says)
     other = phrases.phrase(plan, node)
     if operator in TEXT_VERBS:
         verb, *rest = TEXT_VERBS[operator]
@@ -146,7 +155,7 @@ def _without_patterns(plan: Planning, node: Node, use: Use) -> Clause | Fragment
         return Clause(verb, (*rest, other), says=says)
     if operator in ("=", "!=", "one of"):
         return Clause("is", ("other than", other) if operator == "!=" else (other,), says=says)
-    return Clause("is", (comparisons.comparison(plan, node),), says=says)
+    raise unsupported(f"{relation.label or operator!r} in this place, where no wording says it")
 
 
 def _ordered(plan: Planning, scope: Node) -> tuple[Form, ...]:

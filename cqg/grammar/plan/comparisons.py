@@ -55,8 +55,12 @@ def comparison(plan: Planning, node: Node, is_amount: bool = False) -> Text:
 
 def tests(plan: Planning, node: Node, is_amount: bool = False) -> Text:
     """All the comparisons of a value: "more than 5 and less than 9"."""
-    own = [comparison(plan, test, is_amount) for test in plan.outline.spoken(node)]
+    own = [comparison(plan, test, is_amount) for test in sorted(plan.outline.spoken(node), key=_is_upper_bound)]
     return Text((*(part for test in own[:-1] for part in (Closed(test), "and")), own[-1]), (node,))
+
+
+def _is_upper_bound(test: Node) -> bool:
+    return test.relation.directed in ("<", "<=")
 
 
 def is_amount(said: Text) -> bool:

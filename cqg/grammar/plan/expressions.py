@@ -3,9 +3,10 @@
 from itertools import groupby
 
 from cqg.english import Words
+from cqg.grammar.outline import is_link
 from cqg.grammar.plan import clauses, facts, nouns, phrases
 from cqg.grammar.plan.planning import Planning
-from cqg.grammar.syntax import Clause, Closed, Coordination, Form, Once, Part, Parts, Reference, Text
+from cqg.grammar.syntax import Clause, Closed, Coordination, Form, NounPhrase, Once, Part, Parts, Reference, Text
 from cqg.graph import Node
 from cqg.graph.expressions import ATTRIBUTES
 from cqg.graph.syntax import AGGREGATES, unsupported
@@ -35,6 +36,7 @@ FUNCTIONS: dict[tuple[str, int], Parts] = {
     ("STRAFTER", 2): ("the", "part", "of", 0, "after", 1),
     ("DATE_DIFF", 3): ("the", "time", "from", 0, "to", 1, ",", "in", "units", "of", 2),
 } | {(name, 1): ("the", *words.split(), "of", 0) for name, words in ATTRIBUTES.items()}
+RESULTS = {"-": "difference", "/": "ratio", "DATE_DIFF": "time"}
 LISTS = {"+": ("sum",), "*": ("product",), "CONCAT": ("concatenation",), "COALESCE": ("first", "known", "value")}
 TESTS: dict[str, Parts] = {
     "<": ("is", "less", "than"),
@@ -119,20 +121,24 @@ def own_noun(plan: Planning, node: Node) -> Words:
     return noun[len(said) :] if len(noun) > len(said) and noun[: len(said)] == said else noun
 
 
-def attributes(plan: Planning, nodes: list[Node], before: Parts = (), determiner: Parts | None = None) -> Part:
+def attributes(
+    plan: Planning,
+    nodes: list[Node],
+    before: Parts = (),
+    determiner: Parts | None = None,
+    is_plural: bool | None = None,
+) -> Part:
     """Absorbed nodes of one owner: "its name and age", "the name and age of that person"."""
     owner, outline = nodes[0].parent.meant, plan.outline
     listed = []
     for node in nodes:
-        scopes = [
-            own
-            for own in (node.parent, *node.children)
-            if own in outline.absorbed and own.meant is not own or own.relation.kind == "class"
-        ]
-        is_optional = (
-            node.scope.operator in ("optional", "or") and bool(node.references) and _may_be_missing(plan, node)
+        passed = [node.parent] if node.parent.operator == "optional" else []
+        passed += [own for child in node.children if child.relation.kind for own in child.subtree()]
+        languages = [part for own in node.having("language") for part in ("in", own.slot)]
+        missing = facts.IF_ANY if _may_be_missing(plan, node) else ()
+        listed.append(
+            Text((NounPhrase(own_noun(plan, node), is_plural=is_plural), *languages, *missing), (node, *passed))
         )
-        listed.append(Text((*own_noun(plan, node), *(facts.IF_ANY if is_optional else ())), (node, *scopes)))
     own = Coordination("and", tuple(listed), has_commas=True)
     if outline.is_mediator(owner) and owner in outline.facts and outline.facts[owner].mediator:
         return Text((*(("the",) if determiner is None else determiner), *before, own))
@@ -195,20 +201,34 @@ def function(plan: Planning, node: Node) -> Part:
         return Once(node, LISTS[name][-1:], Text(parts, tuple(inner)))
     words = FUNCTIONS[name, len(own)]
     filled = [operand(plan, own[word]) if isinstance(word, int) else word for word in words]
-    return Once(node, ("result",), Text((*map(Closed, filled[:-1]), filled[-1]), (node,)))
+    text = Text((*map(Closed, filled[:-1]), filled[-1]), (node,))
+    return text if name in ATTRIBUTES else Once(node, (RESULTS.get(name, "result"),), text)
 
 
-def members(plan: Planning, over: Node, determiner: Parts = ("the",)) -> Part:
+def naming_edge(plan: Planning, member: Node) -> Node | None:
+    """The edge from a member to its group's key, if the key's noun comes from it, and so has said it."""
+    for child in member.children:
+        if child.original and child.original.operator in ("root", "each") and not child.children and is_link(child):
+            noun = plan.outline.attribute_noun(child)
+            if noun and nouns.key_noun(plan, child.original) == noun and child.original is plan.key:
+                return child
+    return None
+
+
+def members(plan: Planning, over: Node, determiner: Parts = ("the",), is_plural: bool = True) -> Part:
     """The things that an aggregate runs over."""
     member = over.meant if over.original and over.original.operator.startswith("over") else over
-    own = (
-        phrases.described(plan, member, determiner, is_plural=True)
-        if member.is_variable
-        else phrases.phrase(plan, member)
-    )
-    if member.is_variable and determiner == ("the",) and not (own.modifiers or own.complement):
-        own.determiner = ("all",)
-    said = Once(member, own.noun, own, is_plural=True) if member.is_variable else own
+    if not member.is_variable:
+        said = phrases.phrase(plan, member)
+    else:
+        key = naming_edge(plan, member) if determiner == ("the",) else None
+        if key and key not in plan.taken:  # "its orders"
+            plan.taken.add(key)
+            determiner = (Text((Reference(key.meant, is_possessive=True),), (key,)),)
+        own = phrases.described(plan, member, determiner, is_plural)
+        if determiner == ("the",) and not (own.modifiers or own.complement):
+            own.determiner = () if key else ("all",)
+        said = Once(member, own.noun, own, is_plural=True)
     return Text((Closed(said), *facts.IF_ANY) if over.operator == "over any" else (said,), (over,))
 
 
@@ -237,7 +257,9 @@ def aggregate(plan: Planning, node: Node, determiner: Parts = ("the",)) -> Part:
         if word and not distinct:
             said = attributes(plan, [own[0].meant], (word,), determiner)
         else:
-            said = Text((*determiner, noun, "of", *different, "every", attributes(plan, [own[0].meant], determiner=())))
+            said = Text(
+                (*determiner, noun, "of", attributes(plan, [own[0].meant], different[1:2], ("the",), is_plural=True))
+            )
         del plan.stand_ins[member.meant]
         plan.stand_ins |= {member.meant: before} if before else {}
         parts = (Text((said,), (own[0],)),)
@@ -245,6 +267,19 @@ def aggregate(plan: Planning, node: Node, determiner: Parts = ("the",)) -> Part:
         counted = ("values", "of") if name == "COUNT" else different
         parts = (*determiner, noun, ",", "over", members(plan, over), ",", "of", *counted, phrases.phrase(plan, own[0]))
     return Once(node, (noun,), Text(parts, (node,)))
+
+
+def across(plan: Planning, node: Node, determiner: Parts, measure: Parts = ()) -> Part | None:
+    """A total or an average as the subject's own: "a total price of more than 5 across its orders"."""
+    over, own = collection(node), arguments(node)
+    value = own[0].meant if own else node
+    if node.relation.words not in AGGREGATE_WORDS or value not in plan.outline.absorbed or value.parent is not over:
+        return None
+    if value.children or is_time(value):
+        return None
+    word = {"MAX": "maximum", "MIN": "minimum"}.get(node.relation.words) or AGGREGATE_WORDS[node.relation.words]
+    parts = (*determiner, word, *own_noun(plan, value), *measure, "across", members(plan, over))
+    return Once(node, (word,), Text(parts, (node, own[0], value)))
 
 
 def _times(plan: Planning, statement: Node) -> Part | None:
@@ -280,7 +315,7 @@ def statement(plan: Planning, node: Node) -> tuple[Part, Clause] | None:
         return None
     if name not in LOGIC:
         return operand(plan, node), Clause("is", ("true",))
-    subject = Closed(phrases.phrase(plan, own[0]))
+    subject = phrases.phrase(plan, own[0])
     if name == "BOUND" or name in KINDS:
         return subject, Clause("is", KINDS.get(name, ("known",)), says=says)
     if name == "IN":

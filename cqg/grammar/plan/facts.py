@@ -6,7 +6,7 @@ from cqg import english
 from cqg.grammar.forms import ending
 from cqg.grammar.match import Fact
 from cqg.grammar.notation import LABEL, NOUN, PREMODIFIER, RANK, STATEMENT, Pattern, Spot
-from cqg.grammar.outline import COMPARISONS
+from cqg.grammar.outline import is_comparison
 from cqg.grammar.plan import clauses, comparisons, nouns, phrases
 from cqg.grammar.plan.planning import Planning
 from cqg.grammar.syntax import (
@@ -20,6 +20,7 @@ from cqg.grammar.syntax import (
     Part,
     Parts,
     Pronoun,
+    Reference,
     Text,
 )
 from cqg.graph import Node
@@ -184,7 +185,7 @@ def _by_label(plan: Planning, opening: Parts, node: Node, role: str) -> Text:
 def attribute(plan: Planning, node: Node, noun: Parts, is_only: bool, before: Parts = ()) -> Clause:
     """The parent has this node as its `noun`."""
     outline = plan.outline
-    if isinstance(counted := plan.phrases.get(node), NounPhrase) and counted.is_plural or node in outline.pairs:
+    if node in plan.counted or node in outline.pairs:
         counted = phrases.phrase(plan, node)
         if not counted.noun or not nouns.class_of(node):
             return Clause("has", (replace(counted, noun=noun),))
@@ -208,7 +209,7 @@ def attribute(plan: Planning, node: Node, noun: Parts, is_only: bool, before: Pa
         return Clause(
             "has", (whole, "overall") if children[0].children else (whole,), says=tuple(children[0].subtree())
         )
-    if children and all(child.operator in COMPARISONS for child in children):
+    if children and all(map(is_comparison, children)):
         tests = comparisons.tests(plan, node)
         links = ("of", "") if comparisons.is_amount(tests) else ("",)
         whole.complement = *plan.choose(node, "of", *links).split(), tests
@@ -227,16 +228,21 @@ def attribute(plan: Planning, node: Node, noun: Parts, is_only: bool, before: Pa
     ):
         (only,) = said.values()
         if not only.gap:  # type: ignore[union-attr]
-            whose = (
-                Text((*before, *noun), whole.says),
-                Text((Form(only, "predicate", False, whole.is_person),), is_clause=True),
-            )  # type: ignore[arg-type]
+            whose = (Text((*before, *noun), whole.says), Form(only, "predicate", False, whole.is_person))  # type: ignore[arg-type]
     whole.modifiers = phrases.relatives(plan, node, said)
     return Clause("has", (whole,), whose=whose)
 
 
 def _named_attribute(plan: Planning, node: Node, noun: Parts, is_only: bool) -> Clause:
     relation = node.relation
+    if (
+        node.original
+        and node.meant not in plan.stand_ins
+        and not node.children
+        and nouns.key_noun(plan, node.meant)[-len(noun) :] == noun
+    ):
+        # Not "has that department as its department".
+        return Clause("has", (Text((Reference(node.meant, needs_noun=True),), (node,)),))
     is_plain = bool(relation.kind) and not plan.outline.spoken(node)
     value = nouns.full_name(plan, node, may_have_noun=False) if is_plain else phrases.phrase(plan, node)
     forms: dict[str, Parts] = {}

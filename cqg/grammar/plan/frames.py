@@ -57,8 +57,8 @@ class Asking:
     def _pronoun(self) -> Text:
         return self._wh("who" if nouns.is_person(self.plan, self.node) else "what")
 
-    def _has_exclusion(self) -> bool:
-        return bool(phrases.excluded(self.plan, self.node))
+    def _has_complement(self) -> bool:
+        return bool(phrases.complement(self.plan, self.node))
 
     def _opening(self, main: Node, many: bool, needs_noun: bool = False) -> Part:
         """The question word, with the node's noun."""
@@ -70,6 +70,7 @@ class Asking:
             ["which", "what"],
             nouns.is_person(plan, node),
         )
+        needs_noun = needs_noun or bool(nouns.key_noun(plan, node))
         if (whole.noun == nouns.PERSON or not nouns.class_of(node)) and not (needs_noun or many or whole.complement):
             if is_person:
                 options = ["bare"] if whole.noun in ((), nouns.PERSON) else ["bare", *options]
@@ -102,7 +103,7 @@ class Asking:
         """With `is_all`, nothing else is said of the node, and "where" or "when" can stand for it."""
         plan, node, wh = self.plan, self.node, clause.gap.wh if clause.gap else ""
         forms = ["stranded"]
-        if wh and is_all and not self.is_count and not nouns.class_of(node) and not self._has_exclusion():
+        if wh and is_all and not self.is_count and not nouns.class_of(node) and not self._has_complement():
             forms = [wh] if wh == "when" else [wh, *forms]
         if wh and nouns.noun_of(plan, node) and (clause.rest or clause.verb not in BE):
             forms.append("fronted")
@@ -118,7 +119,7 @@ class Asking:
             if not self.is_count:
                 return self._role(main, clause)
             link, *owner = clause.role.complement  # type: ignore[union-attr]
-            if link == "of" and len(owner) == 1 and not self._has_exclusion():
+            if link == "of" and len(owner) == 1 and not self._has_complement():
                 counted = replace(phrases.as_head(self._opening(main, True), clause, ("how many",)), complement=())
                 return counted, "do" if is_plural(owner[0]) else "does", owner[0], "have"
         is_light = not clause.gap or (clauses.is_closed(plan, main) and (clause.verb not in BE or bool(clause.rest)))
@@ -164,13 +165,14 @@ class Asking:
         if not (
             self.is_count
             or nouns.class_of(node)
-            or self._has_exclusion()
+            or self._has_complement()
             or node in plan.outline.referred
             or plan.outline.absorbed
         ):
             marks += [OPEN_IDIOM] if clauses.is_closed(plan, main) else []
             marks += [] if others else [IDIOM]
-        clause = clauses.clause(plan, main, "main", tuple(marks))
+        is_entangled = not plan.outline.unlike.keys().isdisjoint(main.subtree())  # it would make a clumsy subject
+        clause = clauses.predicate(plan, main) if is_entangled else clauses.clause(plan, main, "main", tuple(marks))
         if isinstance(clause, Fragment):
             return Text((clause.text,), (node,)), *self._trailing(others, False)
         if not others:
@@ -200,7 +202,7 @@ class Asking:
         """Whether a child gives the node a noun, "the capital of X", that leaves no doubt whose any modifier is."""
         plan = self.plan
         is_clear = clauses.is_closed(plan, child) or (
-            len(phrases.told(plan, self.node)) == 2 and not self._has_exclusion()
+            len(phrases.told(plan, self.node)) == 2 and not self._has_complement()
         )
         return is_clear and bool(plan.fitting(plan.outline.facts.get(child), "head"))
 
@@ -239,7 +241,7 @@ class Asking:
 
     def _among_options(self, told: list[Node]) -> Parts:
         plan, node = self.plan, self.node
-        options = Text((phrases.options(plan, node), *phrases.excluded(plan, node)), (node,))
+        options = Text((phrases.options(plan, node), *phrases.complement(plan, node)), (node,))
         fact, value = plan.outline.facts.get(told[0]), told[0]
         is_duel = len(node.having("one of")) == 2 and len(told) == 1 and fact and plan.outline.state(value) == "ranked"
         if is_duel and fact and (words := comparisons.adjective(fact, value.children[0].operator == "max", False)):
@@ -268,7 +270,7 @@ class Asking:
             return ()
         main_fact = plan.outline.facts.get(main)
         is_bare = ordinals and not (
-            others or nouns.class_of(node) or self._has_exclusion() or node in plan.outline.referred
+            others or nouns.class_of(node) or self._has_complement() or node in plan.outline.referred
         )
         idioms = plan.fitting(main_fact, "main", (IDIOM,), has_rank=True) if is_bare else []
         if main_fact and (idiom := plan.pick(main, "ranking", {"ordinal": None} | {own.key: own for own in idioms})):

@@ -18,16 +18,23 @@ def _is_count(node: Node) -> bool:
 def having(plan: Planning, test: Node) -> Clause | None:
     """A comparison of the subject's aggregate with a number. None for any other condition."""
     name, own = expressions.name_of(test), expressions.arguments(test)
-    if name not in QUANTITIES or not expressions.is_aggregate(own[0]) or own[1].relation.kind != "number":
+    if (
+        name not in QUANTITIES
+        or not expressions.is_aggregate(own[0])
+        or own[1].relation.kind not in ("number", "wording")
+    ):
         return None
     if not _is_about(own[0].meant, plan.subject):
         return None
     amount = Text((*QUANTITIES[name], phrases.phrase(plan, own[1])), (test, own[0]))
     if _is_count(own[0]):
+        if own[1].relation.kind == "wording":
+            return _counted(plan, own[0].meant, (amount,), Text((*QUANTITIES[name], "once"), (test, *own)))
         return _counted(plan, own[0].meant, (amount,))
     words = ("less", "than") if name == "<" else QUANTITIES[name]
     value = Text((*words, phrases.phrase(plan, own[1])), (test, own[0]))
-    return Clause("has", (value, "as", expressions.aggregate(plan, own[0].meant)), says=(test,))
+    said = expressions.across(plan, own[0].meant, ("a",), ("of", value))
+    return Clause("has", (said,), says=(test,)) if said else None
 
 
 def _is_about(aggregate: Node, subject: Node | None) -> bool:
@@ -35,7 +42,7 @@ def _is_about(aggregate: Node, subject: Node | None) -> bool:
     return any(own.original is subject for own in (over.original or over).subtree())
 
 
-def _counted(plan: Planning, count: Node, quantity: Parts) -> Clause:
+def _counted(plan: Planning, count: Node, quantity: Parts, once: Text | None = None) -> Clause:
     """Where one fact joins the subject to what is counted, that fact says it: "directed more than 3 films"."""
     over, outline = expressions.collection(count), plan.outline
     references = [own for own in over.subtree() if own.original is plan.subject]
@@ -51,16 +58,17 @@ def _counted(plan: Planning, count: Node, quantity: Parts) -> Clause:
         and over.is_variable
     ):
         turned = fact.turned(role, over, Filler("node", is_described=len(over.children) > 1, is_counted=True))
-        if patterns := plan.fitting(turned, "predicate"):
+        if patterns := [own for own in plan.fitting(turned, "predicate") if own.cost < 2]:
             if edge:
                 plan.taken.add(edge)
-                plan.phrases[over] = phrases.described(plan, over, quantity, is_plural=True)
+                plan.phrases[over] = phrases.described(plan, over, quantity, is_plural=not once)
+                plan.counted.add(over)
             clause = facts.say(plan, turned, plan.pick(count, "predicate phrase", {own.key: own for own in patterns}))
             assert isinstance(clause, Clause)
             noted = Once(count, ("number",), Text((), (count, references[0])))
-            times: Parts = (*quantity, "times", noted) if is_statement else ()
+            times: Parts = (*((once,) if once else (*quantity, "times")), noted) if is_statement else ()
             return _followed(replace(clause, whose=(), adverb=(*clause.adverb, *(() if times else (noted,)))), times)
-    counted = Once(count, ("number",), Text((expressions.members(plan, over, quantity),), (count,)))
+    counted = Once(count, ("number",), Text((expressions.members(plan, over, quantity, is_plural=not once),), (count,)))
     return Clause("has", (counted,))
 
 
@@ -91,6 +99,8 @@ def ranking(plan: Planning, top: Node) -> Clause:
         return replace(clause, says=(*clause.says, top))
     words = ("latest", "earliest") if expressions.is_time(key) else ("largest", "smallest")
     determiner = (Text((comparisons.graded(plan, top, (words[not is_max],)),), (key,)),)
+    if expressions.is_aggregate(key) and (value := expressions.across(plan, meant, determiner)):
+        return Clause("has", (value,), says=(top,))
     if expressions.name_of(key).partition(" ")[0] in ("COUNT", "SUM", "AVG") and top.relation.kind != "count":
         value = expressions.aggregate(plan, meant, determiner)
     elif meant in plan.outline.absorbed and top.relation.kind != "count":

@@ -13,6 +13,7 @@ from cqg.graph.shape import type_words
 
 PERSON = ("person",)
 BROAD_NOUNS = (PERSON, ("place",), ("location",), ("area",), ("organization",))
+NAMES = (("name",), ("label",), ("title",), ("id",))
 VAGUE_TYPES = ("topic", "object", "type", "influence node", "thing", "resource", "literal", "entity")
 
 
@@ -36,7 +37,9 @@ def is_person(plan: Planning, node: Node) -> bool:
             return True
     if any(map(plan.outline.phrasebook.schema.is_person, _types(node))):
         return True
-    return not class_ and PERSON in role_nouns(plan, node)
+    branches = [either.children for either in node.having("either")]
+    is_in_all = any(all(PERSON in role_nouns(plan, branch) for branch in own) for own in branches)
+    return not class_ and (is_in_all or PERSON in role_nouns(plan, node))
 
 
 def _noun_patterns(plan: Planning, node: Node, edge: Node) -> list[Pattern]:
@@ -60,7 +63,7 @@ def role_nouns(plan: Planning, node: Node) -> list[Words]:
         return plan.nouns[node]
     *own, outer = (
         [tuple(map(str, pattern.words)) for pattern in _noun_patterns(plan, node, edge) if not pattern.spots]
-        for edge in (*node.children, *(node.references if node.operator == "each" else ()), node)
+        for edge in (*node.children, *(() if node.relation.label else node.references), node)
     )
     inner = {noun for offer in own for noun in offer}
     fits = inner.issubset(BROAD_NOUNS) or not inner.isdisjoint(outer)
@@ -83,14 +86,23 @@ def class_noun(plan: Planning, node: Node) -> Words:
     return plan.pick(node, "class", {" ".join(noun): noun for noun in nouns})
 
 
+def key_noun(plan: Planning, node: Node) -> Words:
+    """A group's key is named by what it is to the grouped things, unless more is said of it: "department name"."""
+    if not node.references or node.relation.label or class_of(node) or any(map(is_link, plan.outline.spoken(node))):
+        return ()
+    references = list(filter(is_link, node.references))
+    if len(own := {plan.outline.attribute_noun(reference) for reference in references}) != 1:
+        return ()
+    (noun,), owner = own, class_of(references[0].parent)
+    return (*class_noun(plan, owner), *noun) if owner and noun in NAMES else noun
+
+
 def noun_of(plan: Planning, node: Node) -> Words:
     """Empty where nothing is known."""
     if class_ := class_of(node):
         return class_noun(plan, class_)
-    if node.operator == "each":  # a group's key is what the grouped things have
-        keys = (plan.outline.attribute_noun(own) for own in node.references if is_link(own))
-        if noun := next(filter(None, keys), ()):
-            return noun
+    if noun := key_noun(plan, node):
+        return noun
     if nouns := role_nouns(plan, node):
         return plan.pick(node, "noun" if node is plan.subject else "inner noun", {" ".join(own): own for own in nouns})
     types = [own for own in _types(node) if own and plan.outline.phrasebook.schema.kind_of(own) != "value"]

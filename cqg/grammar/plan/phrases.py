@@ -12,7 +12,7 @@ from cqg.graph import Node
 
 ORDINAL = "^"  # marks a fragment that ranks, and so comes first before the noun: "the latest film"
 Said = dict[Node, Clause | Fragment]  # by the child that each says
-NO_CLAUSES = ("one of", "as", "limit", "each")
+NO_CLAUSES = ("one of", "as", "limit", "each", "names in")
 
 
 def told(plan: Planning, node: Node) -> list[Node]:
@@ -20,7 +20,7 @@ def told(plan: Planning, node: Node) -> list[Node]:
     children = plan.outline.spoken(node) + plan.added.get(node, [])
     if not children:
         return children
-    skipped = (nouns.class_of(node), *clauses.kinship(plan, node)[:1], *exclusions(node))
+    skipped = (nouns.class_of(node), *clauses.kinship(plan, node)[:1], *exclusions(node), *_languages(node))
     return [c for c in children if c not in skipped and c not in plan.taken and c.operator not in NO_CLAUSES]
 
 
@@ -33,6 +33,15 @@ def exclusions(node: Node) -> list[Node]:
 def excluded(plan: Planning, node: Node) -> Parts:
     names = [nouns.full_name(plan, name, may_have_noun=False) for name in exclusions(node) if name not in plan.taken]
     return ("other than", Coordination("and", tuple(names), has_commas=True)) if names else ()
+
+
+def _languages(node: Node) -> list[Node]:
+    return node.having("language") if node.is_variable and node.meant is node else []
+
+
+def complement(plan: Planning, node: Node) -> Parts:
+    """What stands right after a node's noun, and so needs no clause: "in German", "other than Ada"."""
+    return *(Text(("in", own.slot), (own,)) for own in _languages(node)), *excluded(plan, node)
 
 
 def options(plan: Planning, node: Node) -> Part:
@@ -55,7 +64,9 @@ def _phrase(plan: Planning, node: Node) -> Part:
         return replace(
             bare_phrase(plan, node, ("at least", "two"), True), says=(node, *_class(node), *outline.pairs[node])
         )
-    is_listed = node.having("one of") and not (node in outline.referred or nouns.class_of(node) or exclusions(node))
+    is_listed = node.having("one of") and not (
+        node in outline.referred or nouns.class_of(node) or complement(plan, node)
+    )
     if is_listed and not told(plan, node) and outline.absorbed.isdisjoint(node.children):
         return Text((options(plan, node),), (node,))
     return described(plan, node)
@@ -81,7 +92,7 @@ def bare_phrase(plan: Planning, node: Node, determiner: Parts, is_plural: bool |
     return NounPhrase(
         nouns.noun_of(plan, node),
         determiner,
-        complement=excluded(plan, node),
+        complement=complement(plan, node),
         is_plural=is_plural,
         node=node,
         unlike=tuple(plan.outline.unlike.get(node, ())),
@@ -107,10 +118,20 @@ def described(plan: Planning, node: Node, determiner: Parts | None = None, is_pl
             return with_modifiers(plan, node, as_head(whole, head, determiner), others)  # type: ignore[arg-type]
     if not whole.noun and node.relation.is_time:
         whole.noun = ("date",)
+    if not whole.noun and _languages(node):
+        whole.noun = ("text",)
     verbs = [english.stem(own.verb) for own in said.values() if isinstance(own, Clause)]
     if whole.noun and whole.is_person and not nouns.class_of(node) and english.stem(whole.noun[-1]) in verbs:
         whole.noun = nouns.PERSON  # not "the director who directed"
     whole = with_modifiers(plan, node, whole, said)
+    if (
+        whole.noun == nouns.PERSON
+        and determiner is None
+        and not (said or nouns.class_of(node))
+        and node not in plan.outline.referred
+    ):
+        whole.noun = ()
+    whole.is_any = node.scope.operator == "not"
     if determiner is None and (whole.noun or whole.before):
         is_ranked = any(clauses.is_ranking(child) for child in said)
         can_be_definite = said and node.scope.operator == "root" and node not in plan.outline.unlike
@@ -129,7 +150,7 @@ def is_named_by(plan: Planning, node: Node, clause: Clause | Fragment) -> bool:
         or clause.is_negated
     ):
         return False
-    if excluded(plan, node) and not is_closed_role(clause):
+    if complement(plan, node) and not is_closed_role(clause):
         return False
     return not nouns.class_of(node) or clause.role.noun == nouns.noun_of(plan, node)
 

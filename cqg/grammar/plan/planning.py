@@ -22,8 +22,10 @@ class Planning:
     chooser: Chooser | None = None  # without one, the first option is taken
     is_loose: bool = False  # phrases as vague as people's may be used
     subject: Node | None = None  # the node that the question is about
+    key: Node | None = None  # the same, but it stays where the question turns to counting its members
     phrases: dict[Node, Part] = field(default_factory=dict)  # planned already, or put in a node's place
     stand_ins: dict[Node, Part] = field(default_factory=dict)  # said instead of a reference to the node
+    counted: set[Node] = field(default_factory=set)  # their phrases say how many there are
     taken: set[Node] = field(default_factory=set)  # another part of the question says them
     added: dict[Node, list[Node]] = field(default_factory=dict)  # conditions and rankings that a node's clauses say
     nouns: dict[Node, list[Words]] = field(default_factory=dict)

@@ -24,7 +24,7 @@ def plan_question(plan: Planning, is_command: bool = False) -> Question:
         parts = _yes_or_no(plan, root)
     else:
         counted = root.having("count")
-        plan.subject = node = counted[0] if counted else root
+        plan.subject = plan.key = node = counted[0] if counted else root
         closing = _closing(plan, root)
         if is_command and not root.having("as") and node not in plan.outline.counted_facts:
             parts, mark = (*_command(plan, node, bool(counted)), *closing), COMMAND_END
@@ -43,12 +43,13 @@ def _is_yes_or_no(node: Node) -> bool:
 
 
 def _closing(plan: Planning, root: Node) -> Parts:
-    """A limit, or a ranking that no clause can say."""
+    """A limit, a ranking that no clause can say, and the language of the answer's names."""
+    parts = [Text((",", "giving", "at most", limit.slot), (limit,)) for limit in root.having("limit")]
     for top in root.having("top"):
         if plan.subject is None or not groups.is_superlative(plan, top):
             plan.taken.add(top)
-            return (groups.order(plan, top),)
-    return tuple(Text((",", "giving", "at most", limit.slot), (limit,)) for limit in root.having("limit"))
+            parts.append(groups.order(plan, top))
+    return *parts, *(Text((",", "with", "names", "in", own.slot), (own,)) for own in root.having("names in"))
 
 
 def _for_node(plan: Planning, node: Node, is_count: bool) -> Parts:
@@ -136,7 +137,7 @@ def _table(plan: Planning, root: Node) -> Parts:
     subjects = root.having("each")
     columns = [child for child in root.children if child.operator.startswith("column")]
     variables = [own for own in subjects if own.is_variable]
-    plan.subject = subject = variables[0] if len(variables) == 1 else None
+    plan.subject = plan.key = subject = variables[0] if len(variables) == 1 else None
     closing = _closing(plan, root)
     conditions = [
         own
@@ -168,7 +169,8 @@ def _table(plan: Planning, root: Node) -> Parts:
 
 
 def _what(plan: Planning, columns: list[Node]) -> Parts:
-    return "what", "are" if len(columns) > 1 else "is", expressions.listing(plan, columns)
+    are_people = all(own.original and nouns.is_person(plan, own) for own in columns)
+    return "who" if are_people else "what", "are" if len(columns) > 1 else "is", expressions.listing(plan, columns)
 
 
 def _for_subject(plan: Planning, subject: Node, columns: list[Node]) -> Parts:
@@ -181,28 +183,37 @@ def _for_subject(plan: Planning, subject: Node, columns: list[Node]) -> Parts:
         return selected, *_for_node(plan, subject, False), ",", "and", *_what(plan, asked)
     is_ranked = any(map(clauses.is_ranking, phrases.told(plan, subject)))
     each = ("the",) if is_ranked else ("each",)
-    is_bare = not phrases.told(plan, subject) and outline.absorbed.isdisjoint(subject.children)
-    if (
-        is_selected
-        and is_bare
-        and len(subject.references) == 2
-        and len(asked) == 1
-        and expressions.is_aggregate(asked[0])
-    ):
-        plan.stand_ins[subject] = phrases.described(plan, subject, each)
-        over = expressions.collection(asked[0].meant)
-        if (
-            expressions.name_of(asked[0]) == "COUNT"
-            and not expressions.arguments(asked[0].meant)
-            and over.operator == "over"
-            and over.is_variable
-        ):
-            plan.subject = over
-            return selected, Text(_for_node(plan, over, True), (asked[0],))
-        return selected, *_what(plan, asked)
+    if is_selected and (parts := _for_each_group(plan, subject, asked)):
+        return selected, *parts
     if all(own.meant in outline.absorbed and own.meant.parent.meant is subject for own in asked) and not is_selected:
         plan.stand_ins[subject] = phrases.described(plan, subject, each)
         return _what(plan, asked)
     is_unnamed = is_grouped and not is_selected and not any(own.meant in outline.absorbed for own in asked)
     aside = ("(", "without", "naming", "it", ")") if is_unnamed else ()
     return selected, "for", phrases.described(plan, subject, each), *aside, ",", *_what(plan, asked)
+
+
+def _for_each_group(plan: Planning, key: Node, asked: list[Node]) -> Parts:
+    """The short way, where one fact joins each member to a key of which nothing else is said: "… per department"."""
+    is_bare = not phrases.told(plan, key) and plan.outline.absorbed.isdisjoint(key.children)
+    if not is_bare or len(key.references) != 2 or len(asked) != 1 or not expressions.is_aggregate(asked[0]):
+        return ()
+    over = expressions.collection(asked[0].meant)
+    reference = next(own for own in key.references if not own.operator.startswith("column"))
+    holder = reference.parent.parent if reference.parent.relation.is_mediator else reference.parent
+    if holder is not over or over.operator != "over" or not over.is_variable:
+        return ()
+    opening: Parts = ()
+    closing: Parts = ()
+    if expressions.naming_edge(plan, over):
+        plan.taken.add(reference)
+        if phrases.told(plan, over):
+            opening = (Text(("for", phrases.bare_phrase(plan, key, ("each",)), ","), (reference,)),)
+        else:
+            closing = (Text((phrases.bare_phrase(plan, key, ("per",)),), (reference,)),)
+    else:
+        plan.stand_ins[key] = phrases.described(plan, key, ("each",))
+    if expressions.name_of(asked[0]) == "COUNT" and not expressions.arguments(asked[0].meant):
+        plan.subject = over
+        return *opening, Text(_for_node(plan, over, True), (asked[0],)), *closing
+    return *opening, *_what(plan, asked), *closing
