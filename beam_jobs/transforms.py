@@ -49,7 +49,7 @@ class GenerateQuestions(beam.PTransform):
     """From records or query texts to a dict of two collections, "questions" and "errors".
 
     Their rows are those of `cqg generate`, and the keywords are its options: names, schema, bundle,
-    simple_questions, device, threads, n and details.
+    simple_questions, device, threads, n, vary, styles and details.
     """
 
     def __init__(self, **options: Any) -> None:

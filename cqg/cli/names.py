@@ -2,12 +2,11 @@
 
 import argparse
 import os
-import re
 import sys
 from collections.abc import Iterable
 
 from cqg.cli.options import add_model_arguments
-from cqg.graph import QueryError, ShapeReader
+from cqg.graph import QueryError, ShapeReader, wikidata
 from cqg.graph.names import MissingName
 from cqg.records import BadRecord, Record, RecordError, fields, open_writer, read_names, read_records
 from cqg.records.files import format_of
@@ -15,7 +14,6 @@ from cqg.records.writing import stream_writer
 from cqg.runtime import Generator
 
 FORMATS = ("tsv", "csv", "json", "jsonl", "parquet")
-WIKIDATA_PREDICATE = re.compile(r"^(http://www\.wikidata\.org/)prop/([\w/-]+/)?")  # its label is filed under wd:
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -63,7 +61,8 @@ def _missing_ids(reader: ShapeReader, records: Iterable[Record | BadRecord]) -> 
             # The reader alone knows which ids need a name, so each one that it stops at gets a stand-in.
             while (iri := _first_missing(reader, sparql, names)) is not None:
                 names[iri] = "name"
-                missing[WIKIDATA_PREDICATE.sub(r"\1entity/", iri)] = None
+                property_ = wikidata.split_property(iri)[1]  # all its predicates share the label of wd:P57
+                missing[f"{wikidata.SITE}entity/{property_}" if property_ else iri] = None
         except (QueryError, RecordError):
             unworded += 1
     return list(missing), unworded

@@ -6,6 +6,7 @@ from functools import lru_cache
 from os import PathLike, fspath
 from typing import Any
 
+from cqg.grammar.variety import DEFAULT_STYLES
 from cqg.records import BadRecord, Record
 from cqg.records.fields import TypedRecord, find_columns, id_of, in_english
 from cqg.records.writing import paths_in
@@ -26,10 +27,14 @@ class Options:
     threads: int | None = None
     n: int | None = None
     details: bool = False
+    vary: bool = False
+    styles: str | tuple[str, ...] = DEFAULT_STYLES
 
     def __post_init__(self) -> None:
         names = [self.names] if isinstance(self.names, str | PathLike) else self.names or ()
         object.__setattr__(self, "names", tuple(map(fspath, names)))
+        if not isinstance(self.styles, str):
+            object.__setattr__(self, "styles", tuple(self.styles))
         if self.n is not None and not 1 <= self.n <= MAX_QUESTIONS:
             raise ValueError(f"-n must be from 1 to {MAX_QUESTIONS}, not {self.n}")
 
@@ -44,6 +49,8 @@ class Options:
             names=self.names,
             schema=self.schema,
             simple_questions=self.simple_questions,
+            vary=self.vary,
+            styles=self.styles,
         )
 
 
