@@ -50,7 +50,11 @@ def run(arguments: argparse.Namespace) -> int:
 
 def _summary(explanation: Explanation) -> str:
     result = explanation.result
-    return f"By the model, with a score of {result.score:.2f}" if result.method == "model" else "The literal wording"
+    return f"By the model, with a score of {result.score:.2f}" if result.method == "model" else _by_grammar(result.fault)
+
+
+def _by_grammar(fault: str | None) -> str:
+    return f"By the grammar. The model's wording was rejected: {fault}" if fault else "By the grammar"
 
 
 def _as_text(explanation: Explanation) -> str:
@@ -75,7 +79,7 @@ def _as_page(explanation: Explanation, sparql: str) -> str:
         rows += f"<tr><th>{escape(line.branches + line.text)}</th>{cells}</tr>\n"
     return PAGE.format(
         question=escape(str(explanation.result.question)),
-        summary=_summary(explanation),
+        summary=escape(_summary(explanation)),
         shading=" The shading is the model's attention as it wrote each word."
         if explanation.lines[0].attention
         else "",

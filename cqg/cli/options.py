@@ -4,7 +4,7 @@ import argparse
 from dataclasses import fields
 from typing import Any
 
-from cqg.grammar.variety import DEFAULT_STYLES, STYLES
+from cqg.grammar.variety import STYLES
 from cqg.runtime.rows import Options
 from cqg.runtime.sessions import DEVICES
 
@@ -35,8 +35,8 @@ def add_generating_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--threads", type=int, metavar="N")
     parser.add_argument("-n", type=int, metavar="N", help="add `questions`: up to N different ones")
     parser.add_argument("--vary", action="store_true", help="`question` is one of the wordings, picked by the query")
-    styles = f"of {', '.join(STYLES)} (default: %(default)s)"
-    parser.add_argument("--styles", default=",".join(DEFAULT_STYLES), metavar="LIST", help=styles)
+    help_ = f"of {', '.join(STYLES)} (default: %(default)s)"
+    parser.add_argument("--styles", default=Options.styles, metavar="LIST", help=help_)
     parser.add_argument("--details", action="store_true", help="add `score` and `spans`")
 
 

@@ -28,13 +28,11 @@ class Options:
     n: int | None = None
     details: bool = False
     vary: bool = False
-    styles: str | tuple[str, ...] = DEFAULT_STYLES
+    styles: str = ",".join(DEFAULT_STYLES)
 
     def __post_init__(self) -> None:
         names = [self.names] if isinstance(self.names, str | PathLike) else self.names or ()
         object.__setattr__(self, "names", tuple(map(fspath, names)))
-        if not isinstance(self.styles, str):
-            object.__setattr__(self, "styles", tuple(self.styles))
         if self.n is not None and not 1 <= self.n <= MAX_QUESTIONS:
             raise ValueError(f"-n must be from 1 to {MAX_QUESTIONS}, not {self.n}")
 
