@@ -12,6 +12,7 @@ COMMANDS = {
     "generate": "write a question for each query in a file",
     "explain": "show a query's tree, and which words say which constraint",
     "names": "list the ids that queries lack names for, and fetch those names",
+    "phrases": "write a file of phrases for the predicates of a graph or of queries, to edit",
     "index-names": "turn a large table of names into a database that stays on disk",
     "sample": "draw queries with their answers from a knowledge graph",
     "augment": "sample, word and split training data for question answering",

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 
 from cqg.cli.options import add_model_arguments
 from cqg.graph import QueryError, ShapeReader, wikidata
-from cqg.graph.names import MissingName
+from cqg.graph.stand_ins import read_with_stand_ins
 from cqg.records import BadRecord, Record, RecordError, fields, open_writer, read_names, read_records
 from cqg.records.files import format_of
 from cqg.records.writing import stream_writer
@@ -56,26 +56,12 @@ def _missing_ids(reader: ShapeReader, records: Iterable[Record | BadRecord]) -> 
         try:
             if isinstance(record, BadRecord):
                 raise RecordError(record.error)
-            sparql, own = fields.query_and_names(record)
-            names = dict(own or {})
-            # The reader alone knows which ids need a name, so each one that it stops at gets a stand-in.
-            while (iri := _first_missing(reader, sparql, names)) is not None:
-                names[iri] = "name"
+            for iri in read_with_stand_ins(reader, *fields.query_and_names(record)).stand_ins:
                 property_ = wikidata.split_property(iri)[1]  # all its predicates share the label of wd:P57
                 missing[f"{wikidata.SITE}entity/{property_}" if property_ else iri] = None
         except (QueryError, RecordError):
             unworded += 1
     return list(missing), unworded
-
-
-def _first_missing(reader: ShapeReader, sparql: str, names: dict[str, str]) -> str | None:
-    try:
-        reader.read(sparql, names)
-    except MissingName as error:
-        if names.get(error.iri) == "name":  # no table can name it
-            raise
-        return error.iri
-    return None
 
 
 def _fetch(arguments: argparse.Namespace, iris: list[str], names: dict[str, str]) -> BaseException | None:

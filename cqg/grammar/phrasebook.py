@@ -110,7 +110,7 @@ class Phrasebook:
         patterns = self.patterns(words.lower())
         return patterns if patterns and patterns[0].mark == NOUN and not patterns[0].about else ()
 
-    def _find(self, relation: Relation, repeat: str = "") -> tuple[str, bool]:
+    def find(self, relation: Relation, repeat: str = "") -> tuple[str, bool]:
         """The key of a relation's phrases, and whether they are its inverse's."""
         predicate = relation.predicate
         keys = [(predicate, False), (relation.inverse, True), (wikidata.split_property(predicate)[1], False)]
@@ -133,9 +133,9 @@ class Phrasebook:
             return Entry(read_phrase(f"{{o}} is the {relation.operator} of {{s}}"), *roles)
         if wikidata.is_of_statement(relation.predicate):
             return Entry(_of_record(relation), *roles)
-        key, is_inverse = self._find(relation, relation.operator) if relation.operator else ("", False)
+        key, is_inverse = self.find(relation, relation.operator) if relation.operator else ("", False)
         if not key and not any(map(self.schema.is_mediator, (relation.parent_type, relation.node_type))):
-            key, is_inverse = self._find(relation)
+            key, is_inverse = self.find(relation)
         if not key:
             if by_inverse and relation.inverse_label:
                 return Entry(_drafts(relation.inverse_label), *roles[::-1])
@@ -155,7 +155,7 @@ class Phrasebook:
 
     def _of_statement(self, claim: Relation, asked: Relation | None) -> tuple[Pattern, ...]:
         """The patterns of a Wikidata statement with the property of `claim`. `asked` is a qualifier to ask for."""
-        key, is_inverse = self._find(claim)
+        key, is_inverse = self.find(claim)
         own = self.patterns(key) + _last_resorts(claim.label, False) if key and not is_inverse else _drafts(claim.label)
         plain = [pattern for pattern in own if pattern.mark == STATEMENT and pattern.spots.keys() == {"s", "o"}]
         patterns = [*own, *_with_doings(self.patterns(wikidata.STATEMENT), plain)]
@@ -165,7 +165,7 @@ class Phrasebook:
 
     def _casing(self, relation: Relation) -> dict[str, str]:
         """The capitals that a question about a relation keeps: acronyms, and names within a phrase or label."""
-        keys = (self._find(relation)[0], relation.parent_type, relation.node_type, relation.words.lower())
+        keys = (self.find(relation)[0], relation.parent_type, relation.node_type, relation.words.lower())
         casing = cased_words(
             text for key in keys for text in self.schema.phrases.get(key, ()) if not text.startswith(SAME_AS)
         )

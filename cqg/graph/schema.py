@@ -1,6 +1,7 @@
 """What is known about a knowledge graph's predicates and types. Every fact is optional."""
 
 import gzip
+import tomllib
 from collections import ChainMap
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -108,12 +109,12 @@ class Schema:
 
     @classmethod
     def load(cls, path: str | Path) -> "Schema":
-        """Reads a JSON file, or a folder of Freebase's schema files. docs/graphs.md describes both."""
+        """Reads a JSON or TOML file, or a folder of Freebase's schema files. docs/graphs.md describes them."""
         path = Path(path)
         if path.is_dir():
             return _read_freebase_folder(path)
         try:
-            stored = orjson.loads(_read(path))
+            stored = tomllib.loads(_read(path)) if path.suffix.lower() == ".toml" else orjson.loads(_read(path))
             _check_fields(stored)
         except ValueError as error:
             raise ValueError(f"{path} is not a schema: {error}") from None

@@ -19,6 +19,7 @@ from cqg.records.files import (
     compression_of,
     format_of,
     is_damage,
+    open_binary,
     printable,
     refuse_binary_format,
     through_compression,
@@ -27,6 +28,7 @@ from cqg.records.json_text import from_json, to_json
 from cqg.records.tables import TITLE_ROWS, read_table
 
 MAX_LINE = 16 << 20  # characters
+QUERY_FORMATS = ("jsonl", "ndjson", "json", "yaml", "yml", "parquet", "rq", "sparql")
 QUERY_START = re.compile(r"(?i)\s*(#|(PREFIX|BASE|SELECT|ASK)\b)")
 WHOLE_QUERY = re.compile(r"(?i)(PREFIX|BASE|SELECT|ASK)\b.*\{.*\}")
 
@@ -37,6 +39,22 @@ def read_records(path: str | Path) -> Records:
     """Reads a file, or standard input for "-". Raises ValueError where no record can be made out."""
     with sys.stdin.buffer if str(path) == "-" else open(path, "rb") as stream:
         yield from read_stream(stream, str(path))
+
+
+def holds_queries(path: str | Path) -> bool:
+    """Tells a file of queries from a graph. A table or a file of an unknown format may be either."""
+    if str(path) == "-" or format_of(path) in QUERY_FORMATS:
+        return True
+    if format_of(path) not in ("csv", "tsv", "txt", ""):
+        return False
+    with open_binary(path) as stream:
+        top = list(islice(as_text(stream), TITLE_ROWS))
+    has_query = any(re.search(r"(?i)\b(SELECT|ASK)\b.*\{", line) for line in top)
+    return has_query or read_table(top, _has_query_column).header is not None
+
+
+def _has_query_column(header: list[str]) -> bool:
+    return find_columns(tuple(header)).sparql is not None
 
 
 def read_stream(stream: IO[bytes], name: str) -> Records:
@@ -164,7 +182,7 @@ def _read_queries(lines: Iterator[str]) -> Records:
 
 
 def _read_rows(lines: Iterator[str], name: str) -> Records:
-    header, delimiter, rows = read_table(lines, lambda cells: find_columns(tuple(cells)).sparql)
+    header, delimiter, rows = read_table(lines, _has_query_column)
     if header is None:
         raise ValueError(f"{name} has no header with a column `sparql`, `query` or `sparql_query`")
     if repeated := [column for column in header if column and header.count(column) > 1]:
