@@ -79,6 +79,6 @@ def _ask(arguments: argparse.Namespace, file: PhraseFile, predicates: Sequence[P
         file.suggest(predicate, phrases)
         file.save()
         kept += len(phrases)
-    print(
-        f"The model was asked about {len(predicates)} predicates, and {kept} of its phrases were kept", file=sys.stderr
-    )
+    print(f"The model was asked about {len(predicates)} predicates", file=sys.stderr)
+    if kept:
+        print(f"Read its {kept} phrases before you use the file: only their form has been checked", file=sys.stderr)
