@@ -138,10 +138,8 @@ def unsaid(tokens: Tokens, tree: list[Node], rules: Rules) -> Fault | None:
 
 
 def _is_untyped(tree: list[Node]) -> bool:
-    for node in tree:
-        if node.relation.label and not node.relation.parent_type and not node.relation.words:
-            return True
-    return False
+    relations = (node.relation for node in tree)
+    return any(own.label and not own.parent_type and not own.words for own in relations)
 
 
 def _operator_fits(tokens: Tokens, node: Node) -> bool:

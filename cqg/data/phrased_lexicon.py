@@ -9,10 +9,10 @@ from cqg.check.lexicon import GENERAL, Lexicon, content_words, phrased_key
 from cqg.grammar.notation import LABEL, NOUN, Pattern
 from cqg.grammar.operators import RESERVED
 from cqg.grammar.outline import Outline
+from cqg.grammar.phrasebook import label_words
 from cqg.grammar.signatures import entry_key
 from cqg.grammar.template import Tokens
 from cqg.graph import Relation
-from cqg.grammar.phrasebook import label_words
 
 MIN_FAMILIAR = 4  # wordings of a relation in one place
 FRAME_WORDS = english.word_set("among names someone thing things people person place location date dates or")

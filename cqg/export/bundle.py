@@ -71,7 +71,8 @@ def _trace(checkpoint: Checkpoint, for_device: bool) -> list[onnx.ModelProto]:
 def read_back(folder: Path) -> Checkpoint:
     """The GPU graphs hold every weight under its own name."""
     bundle = Bundle.open(folder)
-    model = build_network(ModelConfig(**bundle.manifest["model"]), bundle.assets.vocabulary)
+    config = ModelConfig.stored(bundle.manifest["model"], bundle.manifest["version"])
+    model = build_network(config, bundle.assets.vocabulary)
     tensors = [
         tensor for name in GPU_GRAPHS for tensor in onnx.load(folder / name, load_external_data=False).graph.initializer
     ]

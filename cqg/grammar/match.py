@@ -100,7 +100,8 @@ class Fact:
     def noun_of(self, role: str) -> english.Words:
         """What the node in a role is to the other: "capital"."""
         nouns = (own.noun for own in self.patterns if own.noun and own.about == role and not own.is_loose)
-        return next((noun for noun in nouns if all(type(word) is str and word != LABEL for word in noun)), ())  # type: ignore[return-value]
+        plain = (noun for noun in nouns if all(type(word) is str and word != LABEL for word in noun))
+        return tuple(map(str, next(plain, ())))
 
 
 def _spot_cost(spot: Spot, filler: Filler) -> int | None:

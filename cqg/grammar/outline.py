@@ -193,7 +193,7 @@ class Outline:
         self.roles |= {part: (fact, "") for extra in fact.extras for part in extra.children}
 
     def mediator_fact(self, node: Node) -> Fact | None:
-        """A mediator with all its parts. One that no predicate leads to is said for its own sake, as when it is counted."""
+        """A mediator with all its parts. One that no predicate leads to is said for its own sake, as in a count."""
         entering = node.relation if node.relation.label else None
         own = role_in_mediator(entering, leads_in=True) if entering else ""
         fact = Fact((), own, {}, {}, (), self.phrasebook.fitted, mediator=node)
@@ -201,13 +201,11 @@ class Outline:
             part = child.relation
             role = role_in_mediator(part, leads_in=False)
             role += "2" if role == own and node.relation.node_type != wikidata.STATEMENT else ""
+            is_extra = part.operator in ("not", "optional") and list(map(_is_plain_part, child.children)) == [True]
+            is_own_type = part.kind == "class" and part.words == type_words(node.relation.node_type)
             if part.operator == "during" and part.kind and not fact.during:
                 fact.during = child
-            elif (
-                part.operator in ("not", "optional") and len(child.children) == 1 and _is_plain_part(child.children[0])
-            ):
-                fact.extras.append(child)
-            elif part.kind == "class" and part.words == type_words(node.relation.node_type):
+            elif is_extra or is_own_type:
                 fact.extras.append(child)
             elif part.operator or not is_link(child) or role in fact.parts or role == own:
                 return None
@@ -218,10 +216,9 @@ class Outline:
         leaving = tuple(part.relation for part in fact.parts.values())
         fact.label = label_words(fact.parts.get("s", node).relation)
         edges = {own: entering} | {role: part.relation for role, part in fact.parts.items()}
-        if claim := next(
-            (edges[role] for role in "so" if edges.get(role) and wikidata.is_of_statement(edges[role].predicate)), None
-        ):  # type: ignore[union-attr]
-            if len({wikidata.split_property(edges[role].predicate)[1] for role in "so" if edges.get(role)}) > 1:  # type: ignore[union-attr]
+        ends = [edge for role in "so" if (edge := edges.get(role))]
+        if claim := next((edge for edge in ends if wikidata.is_of_statement(edge.predicate)), None):
+            if len({wikidata.split_property(edge.predicate)[1] for edge in ends}) > 1:
                 return None
             fact.patterns = self.phrasebook.of_statement(claim, entering if own not in ("s", "o") else None)
         else:

@@ -194,7 +194,7 @@ def _drafts(label: str) -> tuple[Pattern, ...]:
         p.mark == STATEMENT and not p.only and {s.takes for s in p.spots.values()} == {"anything"} for p in patterns
     )
     words = english.plain_words(label)
-    linked = (Spot("s"), "is", "linked", "as", *words, "to", Spot("o"))
+    linked: tuple[str | Spot, ...] = (Spot("s"), "is", "linked", "as", *words, "to", Spot("o"))
     return patterns if is_usable else (*patterns, patterns[0].reworded(linked, about="s", noun=(), cost=LAST_RESORT))
 
 

@@ -131,9 +131,9 @@ class _Realiser:
         earlier = [(other, test) for other, test in phrase.unlike if other in self.nouns or other is self.subject]
         self.said.update(test for _, test in earlier)
         others = [other for other, _ in earlier]
-        if noun and determiner in (("a",), ("the",)) and not (phrase.is_plural or phrase.complement or phrase.before):
-            if [other for other, own in self.nouns.items() if own == noun] == others != []:
-                determiner, others = ("another",), []
+        is_bare = determiner in (("a",), ("the",)) and not (phrase.is_plural or phrase.complement or phrase.before)
+        if noun and is_bare and others and others == [other for other, own in self.nouns.items() if own == noun]:
+            determiner, others = ("another",), []
         if not noun and (phrase.before or phrase.is_plural or node in self.letters or determiner not in ((), ("a",))):
             noun = ("person",) if phrase.is_person else THING
             determiner = determiner or (() if phrase.is_plural else ("a",))

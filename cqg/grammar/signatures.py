@@ -23,7 +23,8 @@ def form(node: Node) -> str:
     """What kind of edge it is, whatever its words."""
     relation = node.relation
     is_link = relation.label and relation.kind != "class"
-    return f"{(english.analyze(relation.reading).form, relation.inverted) if is_link else relation.operator} {relation.kind}"
+    edge = (english.analyze(relation.reading).form, relation.inverted) if is_link else relation.operator
+    return f"{edge} {relation.kind}"
 
 
 def signature(outline: Outline, node: Node) -> str:

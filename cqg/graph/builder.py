@@ -85,7 +85,8 @@ class Builder:
         if anchor is None and not is_sentence:
             if any(all(scope.find(name) is None for name in mentions(branch)) for branch in branches):
                 raise unsupported(f"{CONSTRUCTS[operator]} with a part that no variable joins to the answer")
-            anchor = next((name for name, vertex in scope.vertices.items() if vertex == scope.anchor), None)
+            named = (name for name, vertex in scope.vertices.items() if vertex == scope.anchor)
+            anchor = next(named, None)  # type: ignore[assignment]
         hook = scope.anchor if anchor is None else scope.vertex(anchor)
         hook = scope.link(hook, "either") if operator == "or" else hook
         for branch in branches:

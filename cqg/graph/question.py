@@ -12,7 +12,6 @@ from cqg.graph.subjects import subject_of
 from cqg.graph.syntax import Select, unsupported
 from cqg.graph.terms import Terms
 
-
 MAX_FUNCTIONS = 14
 
 

@@ -165,7 +165,7 @@ class PatternReader:
                 pattern.tests.append(Call("VALUES", (variable, *dict.fromkeys(column))))
         else:
             rows = [[Call("VALUES", pair) for pair in zip(values.variables, row)] for row in values.rows]  # type: ignore[arg-type]
-            pattern.unions.append([Pattern(tests=row) for row in rows])  # type: ignore[arg-type]
+            pattern.unions.append([Pattern(tests=row) for row in rows])
 
     def _source(self, source: Source, pattern: Pattern, visible: frozenset[str]) -> None:
         """Where the data lies goes unsaid."""
@@ -208,8 +208,8 @@ class PatternReader:
         elif path.operator == "!":
             raise unsupported("a negated property path")
         else:
-            step = Pattern()
-            self._walk(subject, path.parts[0], object_, step)
-            if len(step.links) != 1 or step.unions or step.links[0].repeat:
+            once = Pattern()
+            self._walk(subject, path.parts[0], object_, once)
+            if len(once.links) != 1 or once.unions or once.links[0].repeat:
                 raise unsupported(f"the path operator '{path.operator}' on more than one predicate")
-            pattern.links.append(step.links[0]._replace(repeat=path.operator))
+            pattern.links.append(once.links[0]._replace(repeat=path.operator))

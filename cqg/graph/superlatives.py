@@ -1,6 +1,6 @@
 """Two roundabout ways to ask for the largest: equal to a MAX over the same pattern, and an IF that picks one of two."""
 
-from cqg.graph.patterns import Aggregate, Link, Pattern, Ranking, Value, is_call, mentions, substituted
+from cqg.graph.patterns import Aggregate, Link, Operand, Pattern, Ranking, Value, is_call, mentions, substituted
 from cqg.graph.selection import Selection
 from cqg.graph.syntax import Call, Constant
 
@@ -31,12 +31,13 @@ def _is_same(one: Pattern, value: str, other: Pattern, argument: Value) -> bool:
 
 
 def _outline(pattern: Pattern, value: str) -> list[str]:
-    names = dict.fromkeys(mentions(pattern), "") | {value: "value"}
+    names: dict[Operand, Operand] = dict.fromkeys(mentions(pattern), "")
+    names[value] = "value"
     for _ in range(len(names)):  # each round tells variables apart by more of their surroundings
         links = [
             link._replace(subject=names.get(link.subject, link.subject), object=names.get(link.object, link.object))
             for link in pattern.links
-        ]  # type: ignore[arg-type]
+        ]
         around = {
             name: sorted(repr((name == link.subject, own)) for link, own in zip(pattern.links, links) if name in link)
             for name in names

@@ -10,9 +10,7 @@ from cqg.graph.patterns import Link, Operand, Pattern, nested
 from cqg.graph.syntax import (
     RDF_TYPE,
     RDFS,
-    Call,
     Constant,
-    Filter,
     Group,
     Optional,
     Select,
@@ -146,7 +144,10 @@ def _is_label_service(element: object) -> bool:
 
 
 def with_served_labels(select: Select, terms: Terms) -> tuple[Select, dict[str, str], str]:
-    """Spells out what the label service binds. Also gives the thing that each label stands for, and any other language than English."""
+    """Spells out what the label service binds.
+
+    Also gives the thing that each label stands for, and the language, if it is not English.
+    """
     services = [element for element in select.where.elements if _is_label_service(element)]
     asked = set(_variables((select.columns, select.group_by, select.order_by)))
     if not services and not any(name.endswith("Label") for name in asked):

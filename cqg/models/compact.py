@@ -1,7 +1,7 @@
 """The default bundle's model: CoG2Q's plan with fewer and cheaper operations.
 
-Rows pass messages for a fixed number of rounds instead of climbing the tree, attention is a dot product without
-coverage, and one softmax covers words, slots and copied words. B trees, N rows, L words to copy, T steps.
+The encoder is the child-sum Tree-LSTM, attention is a dot product without coverage, and one softmax covers words,
+slots and copied words. B trees, N rows, L words to copy, T steps, H hidden units.
 """
 
 import torch
@@ -11,10 +11,11 @@ from cqg.models.config import ModelConfig
 from cqg.models.decoder import Memory, lstm_step
 from cqg.models.passages import mask_scores
 from cqg.models.relations import DEPTHS, BoundedEmbedding, gather_rows
+from cqg.models.tree_lstm import TreeLSTM
 from cqg.runtime.features import FEATURES, PADDING, START, TAGS, Vocabulary
 from cqg.runtime.search import SCORES
 
-ROUNDS = 3
+ROUNDS = 3  # of the encoder "rounds"
 PLACES = 16  # rows beyond them share the last one
 
 
@@ -30,7 +31,10 @@ class Compact(nn.Module):
             nn.init.normal_(table.weight, std=0.1)
         self.shared = nn.Parameter(0.1 * torch.randn(width))  # for each row that has this row's slot
         self.relations = nn.Linear(len(FEATURES) * width, size)
-        self.rounds = nn.ModuleList(nn.Linear(size, 3 * size) for _ in range(ROUNDS))
+        if config.encoder == "rounds":
+            self.rounds = nn.ModuleList(nn.Linear(size, 3 * size) for _ in range(ROUNDS))
+        else:
+            self.tree, self.around = TreeLSTM(size), nn.Linear(4 * size, size)
         self.start = nn.Linear(size, 2 * size)
         # Of a row: the attention's key and value, what its words know of it, and itself as a source.
         self.rows = nn.Linear(size, key + 3 * width)
@@ -50,11 +54,10 @@ class Compact(nn.Module):
         slots = tokens[:, : parents.shape[1], None]
         place = place + ((slots == slots.transpose(1, 2)) & (slots >= 0)).float().sum(2, keepdim=True) * self.shared
         sums = self.relations(torch.tanh(3 * torch.cat([self.symbols(features[..., :-1]).flatten(2), place], -1)))
-        is_parent = (parents[:, :, None] == rows).float()
-        is_child = is_parent.transpose(1, 2)
-        for layer in self.rounds:
-            own, down, up = layer(self.dropout(torch.tanh(sums))).split(size, -1)
-            sums = sums + own + is_parent @ down + is_child @ up
+        if self.config.encoder == "rounds":
+            sums = self._exchanged(sums, parents)
+        else:
+            sums = self._climbed(sums, parents, present)
         states = self.dropout(torch.tanh(sums))
         weights = present.float()[:, None]
         state, cell = self.start(((weights / weights.sum(2, keepdim=True)) @ states)[:, 0]).split(size, -1)
@@ -72,6 +75,21 @@ class Compact(nn.Module):
             "copy_mask": mask_scores(tokens >= 0),
             "inputs": inputs,
         }
+
+    def _climbed(self, sums: Tensor, parents: Tensor, present: Tensor) -> Tensor:
+        """The Tree-LSTM tells a row what lies below it. Its parent's state and the root's tell it the rest."""
+        relations = self.dropout(torch.tanh(sums))
+        states, _ = self.tree(relations, parents, present)
+        around = [relations, states, gather_rows(states, parents), states[:, :1].expand_as(states)]
+        return sums + self.around(torch.cat(around, -1))
+
+    def _exchanged(self, sums: Tensor, parents: Tensor) -> Tensor:
+        """Each row passes messages to its parent and children, a few times over."""
+        is_parent = (parents[:, :, None] == torch.arange(parents.shape[1], device=parents.device)).float()
+        for layer in self.rounds:
+            own, down, up = layer(self.dropout(torch.tanh(sums))).split(self.config.hidden, -1)
+            sums = sums + own + is_parent @ down + is_parent.transpose(1, 2) @ up
+        return sums
 
     def predict(self, states: Tensor, memory: Memory) -> tuple[Tensor, Tensor]:
         """states [B, T, H] to the scores of words and sources [B, T, V + N + L], and the attention [B, T, N]."""

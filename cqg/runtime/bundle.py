@@ -12,7 +12,7 @@ import orjson
 from cqg.runtime.assets import Assets
 from cqg.runtime.packed import Packed, pack
 
-BUNDLE_VERSION = 2  # the first had no style, and its predicates among the assets
+BUNDLE_VERSION = 3  # 1 had no style, and its predicates among the assets; for 2, see `ModelConfig.stored`
 DEFAULT_BUNDLE = Path(__file__).parent / "default_bundle"
 MANIFEST = "bundle.json"
 ASSETS = "assets.json.gz"

@@ -17,7 +17,7 @@ class Result:
     ) -> None:
         """`pick` is any number that chooses among the wordings, and `n` how many of them `questions` holds."""
         if wording and wording.error:
-            wording, error = None, wording.error
+            error, wording = wording.error, None
         self._pick = pick % len(wording.templates) if wording and pick else 0
         self.question: str | None = wording.templates[self._pick].fill(slots) if wording else None
         self.error, self._wording, self._count = error, wording, n

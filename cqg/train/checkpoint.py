@@ -15,7 +15,7 @@ from cqg.records.writing import replacing
 from cqg.runtime.assets import Assets
 from cqg.runtime.features import Vocabulary
 
-CHECKPOINT_VERSION = 2  # the first had no style
+CHECKPOINT_VERSION = 3  # 1 had no style; 1 and 2 had no Tree-LSTM in a compact model, and a smaller phrase notation
 BEST, LAST = "best.pt", "last.pt"
 
 
@@ -70,6 +70,6 @@ class Checkpoint:
                 f"{path} has checkpoint format {version}, and this release reads up to {CHECKPOINT_VERSION}"
             )
         assets = Assets.from_dict(orjson.loads(stored["assets"]), bytes.fromhex(stored.get("style", "")))
-        model = build_network(ModelConfig(**stored["model"]), assets.vocabulary)
+        model = build_network(ModelConfig.stored(stored["model"], stored["version"]), assets.vocabulary)
         model.load_state_dict(stored["weights"])
         return cls(model.eval(), assets, stored["progress"])

@@ -7,11 +7,11 @@ from cqg.grammar.drafts import flag_phrase
 from cqg.grammar.match import Use, is_flag
 from cqg.grammar.notation import IDIOM, OPEN_IDIOM, PREMODIFIER, STATEMENT, Pattern
 from cqg.grammar.outline import is_class, is_comparison
-from cqg.graph.syntax import unsupported
 from cqg.grammar.plan import comparisons, expressions, facts, groups, nouns, phrases
 from cqg.grammar.plan.planning import Planning
 from cqg.grammar.syntax import Alternatives, Clause, Form, Fragment, Gap, NounPhrase, Text
 from cqg.graph import Node
+from cqg.graph.syntax import unsupported
 
 KIN = {
     "male": {"parent": "father", "child": "son", "sibling": "brother", "spouse": "husband"},

@@ -227,9 +227,10 @@ class Asking:
 
     def _needs_gap(self, child: Node) -> bool:
         fact = self.plan.outline.facts.get(child)
-        return bool(fact) and any(
-            p.about != fact.own and not fact.is_attribute(p) for p in self.plan.fitting(fact, "predicate")
-        )  # type: ignore[union-attr]
+        if not fact:
+            return False
+        patterns = self.plan.fitting(fact, "predicate")
+        return any(own.about != fact.own and not fact.is_attribute(own) for own in patterns)
 
     def _among(self, main: Node, clause: Clause, said: phrases.Said) -> Parts:
         plan, node = self.plan, self.node

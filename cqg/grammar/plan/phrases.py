@@ -194,10 +194,11 @@ def relatives(plan: Planning, node: Node, said: Said, is_plural: bool = False, m
         for child, own in said.items():
             short = own.text if isinstance(own, Fragment) else Form(own, "short", is_plural, is_person)
             can_be_short = isinstance(own, Fragment) or "short" in relative_forms(own) and own.verb != "has"
-            if can_be_short and ending(short) == Ending.CLOSED and not clauses.is_ranking(child):
-                if isinstance(own, Fragment) or plan.choose(child, "stacking", "yes", "no") == "yes":
-                    parts, said = [short], {other: clause for other, clause in said.items() if other is not child}
-                    break
+            if not can_be_short or ending(short) != Ending.CLOSED or clauses.is_ranking(child):
+                continue
+            if isinstance(own, Fragment) or plan.choose(child, "stacking", "yes", "no") == "yes":
+                parts, said = [short], {other: clause for other, clause in said.items() if other is not child}
+                break
     if len(said) == 1:
         ((child, own),) = said.items()
         if isinstance(own, Fragment):

@@ -67,7 +67,8 @@ def _for_node(plan: Planning, node: Node, is_count: bool) -> Parts:
 
 def _asked(plan: Planning, node: Node, is_count: bool) -> Parts:
     asking = Asking(plan, node, is_count)
-    return asking.for_attribute(function[0]) if (function := node.having("as")) else asking.question()
+    functions = node.having("as")
+    return asking.for_attribute(functions[0]) if functions else asking.question()
 
 
 def _command(plan: Planning, node: Node, is_count: bool) -> Parts:
