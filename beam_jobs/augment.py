@@ -16,7 +16,7 @@ from beam_jobs.transforms import NAMESPACE
 from beam_jobs.workers import localized, names_on_disk, shared_generator
 from cqg.augment.job import EXTENSIONS, Sampling, add_layout_arguments, worded_parts
 from cqg.augment.knowledge import KnowledgeGraph
-from cqg.data.splits import PARTS, check_shares
+from cqg.records.splits import PARTS, check_shares
 from cqg.runtime.rows import Options
 
 SHARD_RECORDS = 100_000

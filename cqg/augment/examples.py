@@ -1,115 +1,83 @@
-"""Sampled queries as records: with names and answers, their parts, and their questions."""
+"""Sampled queries as records: with names and answers, and their parts."""
 
-import zlib
+import hashlib
 from collections.abc import Iterable, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
-from cqg.augment.knowledge import KnowledgeGraph
-from cqg.augment.queries import Chain, Query, digest
-from cqg.runtime import Generator
+from cqg.augment.drafts import Cell, Draft, FollowUp, Things, variable_for
+from cqg.augment.printing import to_sparql
+from cqg.augment.view import View
+from cqg.augment.walker import triple
+from cqg.graph.syntax import Column, Constant, Element, Expression, Group, Select, Values
+from cqg.records.splits import EARLIER
 
-Example = dict[str, Any]
-EARLIER = "<urn:cqg:earlier-answer>"  # in a part's question, "#1" stands for the first part's answers
-WORDINGS = 3
-MIN_RELATIVE_SCORE = 0.85  # of a wording that may be chosen in place of the best
+Row = dict[str, Any]
 
 
-def make_example(graph: KnowledgeGraph, query: Query, answers: Sequence[str], decompose: bool = False) -> Example:
-    sparql = query.sparql
-    example = {
+class Example(NamedTuple):
+    record: Row
+    iris: list[str]  # of the query: its predicates, classes and entities
+
+
+def digest(text: str) -> str:
+    return hashlib.blake2b(text.encode(), digest_size=8).hexdigest()
+
+
+def make_example(view: View, kind: str, draft: Draft, decompose: bool = False) -> Example:
+    sparql, iris = to_sparql(draft.query, view.graph.prefixes)
+    record = {
         "id": digest(sparql),
         "sparql": sparql,
-        "names": _names(graph, query),
-        "answers": _answers(graph, answers),
-        "kind": query.kind,
-        "seed": query.seed,
+        "names": _names(view, iris),
+        "answers": _answers(draft.rows),
+        "kind": kind,
+        "seed": digest(draft.about.seed),
     }
-    return example | {"decomposition": _decomposition(graph, query)} if decompose else example
+    if decompose:
+        parts = [_follow_up(view, own) if isinstance(own, FollowUp) else _part(view, own) for own in draft.parts]
+        record["decomposition"] = {"recompose": draft.recompose, "parts": parts}
+    return Example(record, iris)
 
 
-def _names(graph: KnowledgeGraph, query: Query) -> dict[str, str]:
-    entities = [chain.entity for chain in query.chains] + ([query.value] if query.kind == "yes_no" else [])
-    names = {entity[1:-1]: "#1" if entity == EARLIER else str(graph.name(entity)) for entity in entities}
-    hops = [hop for chain in query.chains for hop in chain.hops] + list(query.attribute)
-    return names | {predicate: label for predicate, _ in hops if (label := graph.label(predicate))}
+def _names(view: View, iris: list[str]) -> dict[str, str]:
+    return {iri: name for iri in iris if (name := view.name_of(iri))}
 
 
-def _answers(graph: KnowledgeGraph, answers: Iterable[str]) -> list[dict[str, str | None]]:
-    named = [(node, graph.name(node) if node[0] in '<"' else node) for node in answers if not node.startswith("_:")]
-    return [{"id": node[1:-1] if node[0] == "<" else name, "name": name} for node, name in named]
+def _answers(rows: Iterable[Sequence[Cell]]) -> list[Row]:
+    answers = []
+    for first, *others in rows:
+        answer: Row = {"id": first.id, "name": first.name}
+        if others:
+            answer["columns"] = [{"id": cell.id, "name": cell.name} for cell in others]
+        answers.append(answer)
+    return answers
 
 
-def _decomposition(graph: KnowledgeGraph, query: Query) -> dict[str, Any]:
-    """`recompose` says how the parts' answers, #1 and on, give the whole's."""
-
-    def reach(chains: Sequence[Chain]) -> list[str]:
-        sets = []
-        for chain in chains:
-            nodes = frozenset([chain.entity])
-            for step in chain.steps:
-                nodes = graph.follow_all(nodes, step)
-            sets.append(nodes)
-        return sorted(frozenset.intersection(*sets))
-
-    def part(chains: Sequence[Chain]) -> Example:
-        own = Query("simple", tuple(chains))
-        return {
-            "sparql": own.sparql,
-            "asked": own.sparql,
-            "names": _names(graph, own),
-            "answers": _answers(graph, reach(chains)),
-        }
-
-    def follow_up(first: Sequence[Chain], step: Any) -> Example:
-        earlier = [node for node in reach(first) if node[0] == "<"]
-        asked = Query("simple", (Chain(EARLIER, (step,)),))
-        sparql = asked.sparql.replace(EARLIER, "?earlier").replace(
-            "{", f"{{ VALUES ?earlier {{ {' '.join(earlier)} }}", 1
-        )
-        return {
-            "sparql": sparql,
-            "asked": asked.sparql,
-            "names": _names(graph, asked),
-            "answers": _answers(graph, sorted(graph.follow_all(earlier, step))),
-        }
-
-    if query.kind == "composition":
-        (chain,) = query.chains
-        first = [Chain(chain.entity, chain.steps[:-1])] if len(chain.steps) > 1 else []
-        parts, recompose = ([part(first), follow_up(first, chain.steps[-1])], "#2") if first else ([], "")
-    elif query.kind == "conjunction":
-        parts, recompose = (
-            [part([chain]) for chain in query.chains],
-            f"intersect({', '.join(f'#{n + 1}' for n in range(len(query.chains)))})",
-        )
-    elif query.attribute:
-        operation = {"DESC": "argmax(#1, #2)", "ASC": "argmin(#1, #2)"}.get(query.operator)
-        parts = [part(query.chains), follow_up(query.chains, query.attribute)]
-        recompose = operation or f"filter(#1, #2 {query.operator} {graph.name(query.value) or query.value})"
-    else:
-        recompose = {"count": "count(#1)", "yes_no": f"contains(#1, {query.value})"}.get(query.kind, "")
-        parts = [part(query.chains)] if recompose else []
-    return {"recompose": recompose, "parts": parts}
+def _node_answers(view: View, nodes: Iterable[int]) -> list[Row]:
+    cells = {cell.id: cell for cell in map(view.cell, nodes) if cell.id is not None}
+    return _answers((cells[id_],) for id_ in sorted(cells))
 
 
-def add_questions(generator: Generator, examples: list[Example]) -> None:
-    """Words each example and its parts. Queries of one shape get different wordings, each by its own hash."""
-    worded = examples + [part for example in examples for part in example.get("decomposition", {}).get("parts", ())]
-    records = [{"sparql": own.get("asked", own["sparql"]), "names": own["names"]} for own in worded]
-    for own, result in zip(worded, generator.stream(records, WORDINGS)):
-        if result.error:
-            raise ValueError(f"a sampled query cannot be worded, {result.error}: {own['sparql']}")
-        least = MIN_RELATIVE_SCORE * result.scored[0][1]
-        good = [question for question, score in result.scored if score >= least or not score]  # the grammar's have none
-        own["question"], own["method"] = good[zlib.crc32(own["sparql"].encode()) % len(good)], result.method
+def _part(view: View, things: Things) -> Row:
+    sparql, iris = to_sparql(things.select(), view.graph.prefixes)
+    answers = _node_answers(view, things.members)
+    return {"sparql": sparql, "asked": sparql, "names": _names(view, iris), "answers": answers, "seed": digest(things.seed)}
 
 
-def in_cwq_layout(example: Example) -> Example:
-    answers = [{"answer": answer["name"], "answer_id": answer["id"], "aliases": []} for answer in example["answers"]]
-    renamed = {
-        "ID": example["id"],
-        "webqsp_ID": example["seed"],
-        "compositionality_type": example["kind"],
-        "answers": answers,
+def _follow_up(view: View, part: FollowUp) -> Row:
+    """Its `sparql` lists the earlier answers. What is `asked` has "#1" in their place."""
+    earlier = [node for node in sorted(part.earlier.members) if view.index.is_iri(node)]
+    variable = variable_for(view.noun_at(part.relation.hops[-1]))
+
+    def query(start: Expression, *before: Element) -> Select:
+        patterns = view.patterns(start, part.relation, variable, lambda _: "?between")
+        return Select("SELECT", (Column(variable),), Group(before + patterns), distinct=True)
+
+    listed = Values(("?earlier",), tuple((view.constant(node),) for node in earlier))
+    asked, iris = to_sparql(query(Constant("iri", EARLIER)), view.graph.prefixes)
+    return {
+        "sparql": to_sparql(query("?earlier", listed), view.graph.prefixes).sparql,
+        "asked": asked,
+        "names": _names(view, iris) | {EARLIER: "#1"},
+        "answers": _node_answers(view, {end for node in earlier for end in part.relation.follow(node)}),
     }
-    return renamed | {name: value for name, value in example.items() if name not in ("id", "seed", "kind", "answers")}

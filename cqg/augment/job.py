@@ -1,132 +1,148 @@
 """The options and steps that `cqg sample`, `cqg augment` and the Beam job share."""
 
-import argparse
-import re
-import sys
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass
 from itertools import islice
 
-from cqg.augment.examples import Example, add_questions, in_cwq_layout, make_example
+from cqg.augment.drafts import Draft, Things
+from cqg.augment.examples import Example, Row, digest, make_example
+from cqg.augment.exclusion import Exclusions
 from cqg.augment.knowledge import KnowledgeGraph
-from cqg.augment.outlines import Exclusions
-from cqg.augment.sampler import Sampler, parse_mix, plans_like
-from cqg.data.splits import PARTS, add_shares_argument, part_of
+from cqg.augment.layouts import Layout
+from cqg.augment.like import Template, read_templates
+from cqg.augment.questions import Questions
+from cqg.augment.sampler import Sampler, parse_mix
+from cqg.augment.view import View
 from cqg.records import read_names
+from cqg.records.splits import DEFAULT_SHARES, PARTS, check_shares, part_of
 from cqg.runtime import Generator
 from cqg.runtime.bundle import Bundle
+from cqg.runtime.generator import MAX_QUESTIONS
 
+DEFAULT_COUNT = 10_000
+SHARD_RECORDS = 100_000
 BATCH = 4096
-EXTENSIONS = {"jsonl": "jsonl", "parquet": "parquet", "cwq": "json"}
+EXCLUDED = "--exclude"
 
 
 @dataclass(frozen=True)
 class Sampling:
+    """docs/augment.md describes each option."""
+
     graphs: tuple[str, ...]
-    count: int
+    count: int | None = None  # None is DEFAULT_COUNT, or as many as a smaller graph has in a good mix
     seed: int = 0
     names: str | None = None
+    schema: str | None = None
+    bundle: str | None = None
+    name_predicates: tuple[str, ...] = ()
+    only: tuple[str, ...] = ()
+    skip: tuple[str, ...] = ()
     mix: str | None = None
     like: str | None = None
     exclude: str | None = None
     decompose: bool = False
+    shares: tuple[float, ...] = DEFAULT_SHARES
+    shards: int | None = None
+    n: int | None = None
 
     def __post_init__(self) -> None:
-        if self.count < 1:
-            raise ValueError("--count must be at least 1")
+        for option, value in (("--count", self.count), ("--shards", self.shards)):
+            if value is not None and value < 1:
+                raise ValueError(f"{option} must be at least 1")
+        if self.n is not None and not 1 <= self.n <= MAX_QUESTIONS:
+            raise ValueError(f"-n must be from 1 to {MAX_QUESTIONS}, not {self.n}")
+        check_shares(self.shares)
         if self.mix:
             parse_mix(self.mix)
 
-    @staticmethod
-    def add_arguments(parser: argparse.ArgumentParser) -> None:
-        parser.add_argument(
-            "graphs", nargs="+", metavar="GRAPH", help="N-Triples, Turtle or a table of triples, gzipped or not"
-        )
-        parser.add_argument("--count", type=int, required=True, metavar="N")
-        parser.add_argument("--seed", type=int, default=0, metavar="S")
-        parser.add_argument("--mix", metavar="KIND=WEIGHT,...", help="such as composition=3,count=1")
-        parser.add_argument("--like", metavar="FILE", help="follow the shapes of these queries")
-        parser.add_argument("--exclude", metavar="FILE", help="make no query that equals or extends one of these")
-        parser.add_argument("--decompose", action="store_true", help="add each query's parts, and how they recompose")
-
-    @classmethod
-    def from_arguments(cls, arguments: argparse.Namespace) -> "Sampling":
-        values = {own.name: getattr(arguments, own.name) for own in fields(cls) if own.name != "graphs"}
-        return cls(tuple(arguments.graphs), **values)
-
     def inputs(self) -> list[str | None]:
-        return [*self.graphs, self.names, self.like, self.exclude]
+        return [*self.graphs, self.names, self.schema, self.like, self.exclude]
 
-    def load(self) -> KnowledgeGraph:
-        graph = KnowledgeGraph(self.graphs, read_names(self.names) if self.names else None)
-        if not graph.starts:
-            raise ValueError("the graph has no entity with a name and a relation: give names by rdfs:label or --names")
-        return graph
-
-    def batches(self, graph: KnowledgeGraph, shard: tuple[int, int] = (0, 1)) -> Iterator[list[Example]]:
-        like = plans_like(self.like, graph) if self.like else ()
-        exclude = Exclusions(self.exclude, Bundle.open().assets.schema) if self.exclude else None
-        sampler = Sampler(graph, self.seed, parse_mix(self.mix) if self.mix else None, like, exclude, shard)
-        found = sampler.sample(len(range(shard[0], self.count, shard[1])))
-        while batch := [make_example(graph, query, answers, self.decompose) for query, answers in islice(found, BATCH)]:
-            yield batch
+    @property
+    def shard_count(self) -> int:
+        return self.shards or -(-(self.count or DEFAULT_COUNT) // SHARD_RECORDS)
 
     def shortfall(self, made: int) -> str:
+        """Why there are fewer records than were asked for. "" if there are enough."""
+        if made >= (self.count or 1):
+            return ""
         return (
-            f"only {made} of {self.count} queries were found: the graph has too few distinct ones "
-            "that are worth asking, with named entities, few answers and no idle constraint"
-            + (", in this mix" if self.mix or self.like else "")
+            f"{f'only {made} of {self.count}' if made else 'no'} queries were found: the graph has too few distinct "
+            "ones that are worth asking, with named entities, few answers and no idle constraint"
+            + (", under these options" if self.mix or self.like or self.exclude or self.only or self.skip else "")
         )
 
 
-def add_layout_arguments(parser: argparse.ArgumentParser) -> None:
-    add_shares_argument(parser)
-    parser.add_argument("--format", choices=tuple(EXTENSIONS), default="jsonl")
+class Job:
+    """A graph, loaded with all that its shards share."""
 
-
-def worded_parts(
-    batch: list[Example], generator: Generator, shares: tuple[float, ...], format_: str
-) -> dict[str, list[Example]]:
-    """Adds the questions, and sorts the examples into train, dev and test by their seeds."""
-    add_questions(generator, batch)
-    parts: dict[str, list[Example]] = {name: [] for name in PARTS}
-    for example in batch:
-        parts[PARTS[part_of(example["seed"], shares, 0)]].append(
-            in_cwq_layout(example) if format_ == "cwq" else example
+    def __init__(self, sampling: Sampling) -> None:
+        self.sampling = sampling
+        graph = KnowledgeGraph(
+            sampling.graphs,
+            read_names(sampling.names) if sampling.names else None,
+            known=Bundle.open(sampling.bundle).assets.schema,
+            schema=sampling.schema,
+            name_predicates=sampling.name_predicates,
+            only=sampling.only,
+            skip=sampling.skip,
         )
-    return parts
+        if not graph.namer.sources:
+            raise ValueError("nothing in the graph has a name: give names by rdfs:label, --name-predicate or --names")
+        self.view = View(graph)
+        self.exclusions = Exclusions(sampling.exclude, self.view) if sampling.exclude else None
+        self.unreadable: dict[str, str] = {}  # --like's records without a query
+        self.templates = read_templates(sampling.like, self.view, self.unreadable) if sampling.like else []
+        self.followed: Counter[Template] = Counter()  # how many records each has given
+        self.left_out: Counter[str] = Counter()  # sampled queries, by the reason
 
+    def generator(self, threads: int | None = None) -> Generator:
+        return Generator(bundle=self.sampling.bundle, schema=self.view.schema, threads=threads, vary=True)
 
-@dataclass
-class Report:
-    """The mix, the coverage of predicates, and an example of each kind."""
+    def batches(self, generator: Generator | None = None) -> Iterator[list[Example]]:
+        """Of all the shards. With a generator, they have questions."""
+        for index in range(self.sampling.shard_count):
+            yield from self.shard(index, generator)
 
-    kinds: Counter[str] = field(default_factory=Counter)
-    predicates: set[str] = field(default_factory=set)
-    examples: dict[str, Example] = field(default_factory=dict)
+    def shard(self, index: int, generator: Generator | None = None) -> Iterator[list[Example]]:
+        """The same records wherever and whenever it is made."""
+        sampling = self.sampling
+        sampler = Sampler(
+            self.view,
+            sampling.seed,
+            mix=parse_mix(sampling.mix) if sampling.mix else None,
+            like=self.templates,
+            accepts=self._accepts,
+            shard=(index, sampling.shard_count),
+            is_thorough=sampling.count is not None,
+        )
+        questions = Questions(generator, sampling.n, self.left_out) if generator else None
+        found, wanted = iter(sampler), len(range(index, sampling.count or DEFAULT_COUNT, sampling.shard_count))
+        while drawn := list(islice(found, min(wanted, BATCH))):
+            batch = [make_example(self.view, source.kind, draft, sampling.decompose) for source, draft in drawn]
+            kept = questions.add_to([own.record for own in batch]) if questions else [True] * len(batch)
+            self.followed.update(source.template for (source, _), keep in zip(drawn, kept) if keep and source.template)
+            wanted -= sum(kept)
+            yield [example for example, keep in zip(batch, kept) if keep]
 
-    def add(self, batch: list[Example]) -> None:
-        self.kinds.update(example["kind"] for example in batch)
-        self.predicates.update(re.findall(r"<([^>]*)> \S+ \.", " ".join(example["sparql"] for example in batch)))
-        self.examples = {example["kind"]: example for example in reversed(batch)} | self.examples
+    def _accepts(self, draft: Draft) -> bool:
+        if self.sampling.decompose:  # a part is a question too, and must not cross to another side of the split
+            seeds = {draft.about.seed, *(part.seed for part in draft.parts if isinstance(part, Things))}
+            if len(seeds) > 1 and len({self._side(digest(seed)) for seed in seeds}) > 1:
+                return False
+        if self.exclusions is not None and draft.query in self.exclusions:
+            self.left_out[EXCLUDED] += 1
+            return False
+        return True
 
-    def describe(self, graph: KnowledgeGraph) -> str:
-        known = {hop.predicate for hop in graph.starts}
-        lines = [
-            f"{self.kinds.total()} records, with {len(self.predicates & known)} of the graph's {len(known)} predicates"
-        ]
-        for kind, count in self.kinds.most_common():
-            example = self.examples[kind]
-            shown = (
-                f"{example['question']}  {', '.join(str(answer['name']) for answer in example['answers'][:3])}"
-                if "question" in example
-                else ""
-            )
-            lines.append(f"{count:>9}  {kind:12} {''.join(filter(str.isprintable, shown))}".rstrip())
-        return "\n".join(lines)
+    def _side(self, seed: str) -> str:
+        return PARTS[part_of(seed, self.sampling.shares, 0)]
 
-    def exit_status(self, sampling: Sampling) -> int:
-        if self.kinds.total() < sampling.count:
-            print(f"cqg: {sampling.shortfall(self.kinds.total())}", file=sys.stderr)
-        return int(self.kinds.total() < sampling.count)
+    def split(self, batch: list[Example], layout: Layout) -> dict[str, list[Row]]:
+        """The rows of train, dev and test."""
+        parts: dict[str, list[Row]] = {name: [] for name in PARTS}
+        for example in batch:
+            parts[self._side(example.record["seed"])] += layout.rows(example)
+        return parts

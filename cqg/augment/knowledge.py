@@ -1,151 +1,143 @@
-"""A knowledge graph as the sampler walks it. Nodes are in N-Triples' notation."""
+"""A knowledge graph as the sampler sees it: triples, classes, names, and what may be asked about."""
 
-import heapq
-import tempfile
-import zlib
-from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
+from itertools import chain
 from pathlib import Path
-from typing import Any, NamedTuple, TypeAlias
 
-from pyoxigraph import BlankNode, Literal, NamedNode, Store
+import numpy as np
 
-from cqg import _core
-from cqg.augment.loading import PLAIN_IDS, load
-from cqg.graph import Names, QueryError
-from cqg.graph.names import entity_name, label_spellings, look_up, term_label
-from cqg.graph.query_graph import LABELS
+from cqg.augment.classes import Classes
+from cqg.augment.index import Hop, spread
+from cqg.augment.loading import load, read_graph
+from cqg.augment.naming import Namer
+from cqg.augment.prefixes import Prefixes
+from cqg.augment.scope import (
+    BOOKKEEPING,
+    UNASKED,
+    WIKIBASE,
+    Choice,
+    ontology_nodes,
+    ontology_statements,
+    subjects_with,
+)
+from cqg.augment.terms import is_literal
+from cqg.graph import Names, QueryError, Schema
+from cqg.graph.names import label_spellings, plain_case, term_label
+from cqg.graph.ontology import LABELS, is_ontology_file, read_ontology, statements
 
-MAX_BYTES_IN_MEMORY = 200 << 20  # of graph files; a larger graph goes to disk
-NODES_KEPT = 1 << 19
-STARTS_PER_EDGE = 20_000
-MAX_MEDIATOR_EDGES = 30  # a nameless node with more is a thing without a name, not part of one fact
-
-
-class Hop(NamedTuple):
-    predicate: str
-    inverted: bool
-
-
-Step: TypeAlias = tuple[Hop, ...]  # one relation: one hop, or two through a mediator
-Nodes: TypeAlias = frozenset[str]
-
-
-def reverse(step: Step) -> Step:
-    return tuple([Hop(predicate, not inverted) for predicate, inverted in reversed(step)])
+MAX_QUOTED = 60  # characters of a text that a question may quote
 
 
 class KnowledgeGraph:
-    """pyoxigraph holds the triples. The neighbourhoods that were walked last are kept as sets."""
+    """`known` is the schema of the bundle, and `schema` the path of the user's. docs/augment.md has the options."""
 
-    def __init__(self, paths: Sequence[str | Path], names: Names | None = None) -> None:
-        size = sum(Path(path).stat().st_size * (8 if str(path).endswith(".gz") else 1) for path in paths)
-        self._folder = tempfile.TemporaryDirectory(prefix="cqg-graph-") if size > MAX_BYTES_IN_MEMORY else None
-        self.store = Store(self._folder.name if self._folder else None)
-        for path in paths:
-            load(self.store, path)
-        self._tables = () if names is None else (names,)
-        self.name = lru_cache(NODES_KEPT)(self._name)
+    def __init__(
+        self,
+        paths: Sequence[str | Path],
+        names: Names | None = None,
+        *,
+        known: Schema | None = None,
+        schema: str | Path | None = None,
+        name_predicates: Sequence[str] = (),
+        only: Sequence[str] = (),
+        skip: Sequence[str] = (),
+    ) -> None:
+        is_rdf = schema is not None and is_ontology_file(schema)
+        self.own_schema = Schema() if schema is None or is_rdf else Schema.load(schema)
+        self.known = (known or Schema()).extended(self.own_schema)
+        self.loaded = load(paths)
+        self.index = index = self.loaded.index
+        apart = read_graph(schema, self.loaded.prefixes, self.loaded.skipped) if schema and is_rdf else ()
+        vocabulary = ontology_nodes(index)
+        self.ontology = read_ontology(chain(ontology_statements(index, vocabulary), statements(apart)))
+        common = [index.iri(node) for node in spread(np.arange(len(index.terms)), 2000) if index.is_iri(node)]
+        self.prefixes = Prefixes(self.loaded.prefixes, [*index.predicates, *index.predicates, *common])
+        self.type_predicates = [
+            iri for iri in index.predicates if self.known.is_type_predicate(self.prefixes.spellings(iri))
+        ]
+        self.classes = Classes(index, self.ontology, self.type_predicates)
+        self.only, self.skip = Choice("--only", only, self.prefixes), Choice("--skip", skip, self.prefixes)
+        for choice in (self.only, self.skip):
+            choice.check([*index.predicates, *self.classes.below], index)
+        self.hidden = self._find_hidden(vocabulary)
+        chosen = [tuple(map(self._predicate_called, text.split("+"))) for text in name_predicates]
+        tables = () if names is None else (names,)
+        self.namer = Namer(self.loaded, self.prefixes, self.classes, tables, chosen, self.hidden.__contains__)
+        self.name = self.namer.name
+        self._read_labels()
         self.label = lru_cache(None)(self._label)
-        self._hops = lru_cache(NODES_KEPT)(self._read_hops)
-        self.steps = lru_cache(NODES_KEPT)(self._steps)
-        self.follow = lru_cache(NODES_KEPT)(self._follow)
-        self.ends = lru_cache(NODES_KEPT)(self._ends)
-        self.starts = self._find_starts()
+        self.is_asked_class = lru_cache(None)(self._is_asked_class)
 
-    def _given_name(self, iri: str) -> tuple[str | None, tuple[str, ...]]:
-        spellings = _core.mask(f"<{iri}>")[1][0]
-        if name := look_up((*label_spellings(spellings), iri.removeprefix(PLAIN_IDS)), self._tables):
-            return name, spellings
-        subjects = [NamedNode(own) for own in label_spellings(spellings) if own == iri or own.startswith("http://")]
-        labels = [
-            quad.object
-            for subject in subjects
-            for label in LABELS
-            for quad in self.store.quads_for_pattern(subject, NamedNode(label), None)
-        ]
-        english = [
-            own.value
-            for own in labels
-            if isinstance(own, Literal) and (own.language or "en").startswith("en") and own.value.strip()
-        ]
-        return min(english, default=None), spellings
+    def _predicate_called(self, name: str) -> str:
+        choice = Choice("--name-predicate", [name], self.prefixes)
+        for iri in self.index.predicates:
+            if iri in choice:
+                return iri
+        raise ValueError(f"--name-predicate {name}: the graph has no such predicate")
 
-    def _name(self, node: str) -> str | None:
-        """An entity's name or a literal's text. None for a node that no question could name."""
-        if node[0] != "<":
-            return _core.mask(node)[1][0] if node[0] == '"' and len(node) < 1000 else None
-        name, spellings = self._given_name(node[1:-1])
+    def _find_hidden(self, vocabulary: set[int]) -> frozenset[int]:
+        """The nodes that no query names, passes through or has for an answer."""
+        hidden = vocabulary.union(subjects_with(self.index, WIKIBASE + "rank", WIKIBASE + "DeprecatedRank"))
+        for class_ in self.classes.below:
+            if class_ in self.skip:
+                hidden.update(self.classes.members(class_).tolist())
+        if namespaces := tuple(f"<{namespace}" for namespace in self.skip.namespaces):
+            hidden.update(node for node, term in enumerate(self.index.terms) if term.startswith(namespaces))
+        return frozenset(hidden)
+
+    def _read_labels(self) -> None:
+        """A table's names win over the graph's, and Wikidata files a predicate's label under another IRI."""
+        for iri in (*self.index.predicates, *self.classes.below):
+            nodes = map(self.index.node_of, label_spellings(self.prefixes.spellings(iri)))
+            stated = (self.namer.text(node, label) for node in nodes if node is not None for label in LABELS)
+            if label := self.namer.from_table(iri) or self.ontology.labels.get(iri) or next(filter(None, stated), ""):
+                self.ontology.labels[iri] = label
+        self.ontology.properties.update(self.index.predicates)
+        self.ontology.classes.update(self.classes.below)
+        self.given_labels = self.ontology.predicate_labels()  # those that a query's IRIs do not show
+        for iri in self.index.predicates:
+            if label := self.own_schema.facts(self.own_schema.key(self.prefixes.spellings(iri))).label:
+                self.given_labels[iri] = label
+        self.given_labels |= {iri: self.ontology.noun(iri) for iri in self.classes.below if iri in self.ontology.labels}
+
+    def _label(self, iri: str) -> str | None:
+        """The words of a predicate or class. None where it has none."""
+        spellings = self.prefixes.spellings(iri)
         try:
-            return name or entity_name(spellings)
+            label = self.given_labels.get(iri) or self.known.facts(self.known.key(spellings)).label
+            return plain_case(label) or term_label(spellings, "predicate")
         except QueryError:
             return None
 
-    def _label(self, predicate: str) -> str | None:
-        """A predicate's own label, "" where its IRI is readable, and None where it cannot be worded."""
-        name, spellings = self._given_name(predicate)
-        try:
-            return None if predicate in LABELS else name or term_label(spellings, "predicate")[:0]
-        except QueryError:
-            return None
+    def reason_to_leave_out(self, predicate: str) -> str:
+        """Why a predicate is not asked about, whatever its values are. "" for one that may be."""
+        if predicate in self.skip:
+            return "--skip"
+        if predicate in self.type_predicates:
+            return "it gives classes"
+        if predicate in LABELS or predicate in self.namer.sources:
+            return "it gives names"
+        if (label := self.label(predicate)) is None:
+            return "it has no label"
+        if all(node in self.hidden for node in spread(self.index.starts(Hop(predicate)), 100)):
+            return "it describes the ontology, or what --skip names"
+        if predicate in self.only and not predicate.startswith(self.only.namespaces):
+            return ""
+        if predicate.startswith(BOOKKEEPING) or UNASKED.search(label.lower()):
+            return "it holds images, notes or bookkeeping"
+        return ""
 
-    def _read_hops(self, node: str) -> dict[Hop, Nodes]:
-        if node[0] == '"':
-            return {}
-        term = NamedNode(node[1:-1]) if node[0] == "<" else BlankNode(node[2:])
-        hops: dict[tuple[str, bool], list[str]] = defaultdict(list)
-        for quad in self.store.quads_for_pattern(term, None, None):
-            hops[quad.predicate.value, False].append(str(quad.object))
-        for quad in self.store.quads_for_pattern(None, None, term):
-            hops[quad.predicate.value, True].append(str(quad.subject))
-        return {Hop(*hop): frozenset(nodes) for hop, nodes in hops.items() if self.label(hop[0]) is not None}
+    def _is_asked_class(self, class_: str) -> bool:
+        if self.label(class_) is None or (len(self.classes.below[class_]) > 3 and not self.classes.is_plain(class_)):
+            return False
+        return not self.namer.custom(class_).is_mediator and self.hidden.isdisjoint(self.classes.members(class_).data)
 
-    def _steps(self, node: str) -> list[Step]:
-        """The relations that lead from a node to something with a name."""
-        steps: set[Step] = set()
-        for hop, others in self._hops(node).items():
-            for other in others - {node}:
-                if self.name(other) is not None:
-                    steps.add((hop,))
-                elif sum(map(len, (onward := self._hops(other)).values())) <= MAX_MEDIATOR_EDGES:
-                    steps.update(
-                        (hop, second)
-                        for second, ends in onward.items()
-                        if any(end != node and self.name(end) for end in ends)
-                    )
-        return sorted(steps)
-
-    def _follow(self, node: str, step: Step) -> Nodes:
-        """Exactly what the step's triple patterns match."""
-        nodes = self._hops(node).get(step[0], frozenset())
-        return nodes if len(step) == 1 else frozenset().union(*[self._hops(other).get(step[1], ()) for other in nodes])
-
-    def _ends(self, node: str, step: Step) -> list[str]:
-        """The named ones among them, in an order that is the same on every run."""
-        return sorted(other for other in self.follow(node, step) if other != node and self.name(other) is not None)
-
-    def follow_all(self, nodes: Iterable[str], step: Step) -> Nodes:
-        sets = [self.follow(node, step) for node in nodes]
-        return sets[0] if len(sets) == 1 else frozenset().union(*sets)
-
-    def _find_starts(self) -> dict[Hop, list[str]]:
-        """For each hop, a fixed sample of the entities that have it."""
-        found: dict[tuple[str, bool], set[str]] = defaultdict(set)
-
-        def thinned(nodes: set[str]) -> list[str]:
-            return heapq.nsmallest(STARTS_PER_EDGE, nodes, key=lambda node: (zlib.crc32(node.encode()), node))
-
-        quad: Any
-        for quad in self.store:
-            for inverted, node in ((False, quad.subject), (True, quad.object)):
-                if type(node) is NamedNode:
-                    (nodes := found[key := (quad.predicate.value, inverted)]).add(str(node))
-                    if len(nodes) > 2 * STARTS_PER_EDGE:
-                        found[key] = set(thinned(nodes))
-        starts = {
-            Hop(*hop): [node for node in thinned(found[hop]) if self.name(node)]
-            for hop in sorted(found)
-            if self.label(hop[0]) is not None
-        }
-        return {hop: nodes for hop, nodes in starts.items() if nodes}
+    def can_mention(self, node: int) -> bool:
+        """Whether a question can name a node, and mean only that one."""
+        name = self.name(node)
+        if name is None or node in self.namer.namesakes:
+            return False
+        if is_literal(self.index.terms[node]):
+            return len(name) <= MAX_QUOTED and name.isprintable() and name == name.strip()
+        return True

@@ -1,37 +1,23 @@
 """Draws distinct queries in a set mix, with no few entities or predicates dominating."""
 
+import heapq
 import random
-import zlib
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
-from pathlib import Path
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
 
-from cqg.augment.knowledge import KnowledgeGraph
-from cqg.augment.outlines import Exclusions, read_outlines
-from cqg.augment.proposals import Plan, Proposer, Rejected
-from cqg.augment.queries import KINDS, Query
+from cqg.augment.drafts import Draft, Rejected
+from cqg.augment.kinds import KINDS
+from cqg.augment.like import Template
+from cqg.augment.view import View
+from cqg.augment.walker import Walker
 
-DEFAULT_MIX = {
-    "simple": 4,
-    "composition": 32,
-    "conjunction": 32,
-    "comparative": 10,
-    "superlative": 10,
-    "count": 6,
-    "yes_no": 6,
-}
-# By kind: how many relations each chain may have. The attribute of a comparison is one more.
-LENGTHS: dict[str, list[tuple[int, ...]]] = {
-    "simple": [(1,)],
-    "composition": [(2,), (2,), (2,), (2,), (3,)],
-    "conjunction": [(1, 1), (1, 1), (1, 1), (1, 1), (1, 1), (2, 1), (1, 1, 1), (2, 2)],
-    "comparative": [(1,), (1,), (1,), (2,), (1, 1)],
-    "superlative": [(1,), (1,), (1,), (2,), (1, 1)],
-    "count": [(1,), (1,), (2,), (1, 1)],
-    "yes_no": [(1,)],
-}
 ENTITY_SHARE, PREDICATE_SHARE = 0.01, 0.08  # of the records, as long as the graph has other queries to offer
-PATIENCE = 3000  # tries in a row without a new query, before the shares are doubled or a kind is given up
+MAX_CROWDED = 50  # queries in a row that those shares turn away, before they are doubled
+PATIENCE = 3000  # tries that a kind can have in hand
+TEMPLATE_PATIENCE = 200  # these cost an engine's time
+TRIES_EARNED = 30  # by each new query. A kind that needs more makes way for the others, until they have run dry too
+MIN_MIX_LEFT = 0.5  # without a count to reach, sampling ends when the kinds that are left hold less of the mix
 
 
 def parse_mix(text: str) -> dict[str, float]:
@@ -50,96 +36,114 @@ def parse_mix(text: str) -> dict[str, float]:
     return mix
 
 
-def plans_like(path: str | Path, graph: KnowledgeGraph) -> list[Plan]:
-    """The shapes of a dataset's queries whose predicates the graph has. If there are none, their kinds and sizes."""
-    outlines = [own for own in read_outlines(path, strict=False) if own.chains]
-    if not outlines:
-        raise ValueError(f"{path} holds no query about an entity to follow")
-    predicates = {hop.predicate for hop in graph.starts}
-    fitting, sized = [], []
-    for kind, chains, attribute in outlines:
-        paths = tuple(hops for _, hops in (chains[-1:] if kind == "yes_no" else chains))
-        sized.append(Plan(kind, tuple(min(len(hops), 2) for hops in paths[:3])))
-        if predicates.issuperset(hop.predicate for hops in (*paths, attribute) for hop in hops):
-            fitting.append(Plan(kind, paths, attribute))
-    return fitting or sized
+@dataclass(eq=False)
+class Source:
+    """A kind of query, or one of --like's templates."""
+
+    kind: str
+    propose: Callable[[Walker], Draft]
+    weight: float
+    patience: int
+    template: Template | None = None
+    tries: int = 0  # in hand
+    made: int = 0
+    leeway: float = 1  # what the shares of entities and predicates are multiplied by
 
 
 class Sampler:
-    """With `shard` (index, total), it makes only the queries of its own seeds, so that shards never overlap."""
+    """With `shard` (index, total), it makes only its own share of the queries, so that shards never overlap.
+
+    `accepts` has the last word on each query. `is_thorough` goes on for as long as any new query can be found.
+    """
 
     def __init__(
         self,
-        graph: KnowledgeGraph,
+        view: View,
         seed: int,
+        *,
         mix: Mapping[str, float] | None = None,
-        like: Sequence[Plan] = (),
-        exclude: Exclusions | None = None,
+        like: Sequence[Template] = (),
+        accepts: Callable[[Draft], bool] = lambda _: True,
         shard: tuple[int, int] = (0, 1),
+        is_thorough: bool = True,
     ) -> None:
-        self.exclude, self.shard = exclude, shard
-        self.rng = random.Random(f"{seed} {shard}")
-        starts = {
-            hop: own for hop, nodes in graph.starts.items() if (own := [node for node in nodes if self._is_own(node)])
-        }
-        self.proposer = Proposer(graph, starts, self.rng)
-        plans = list(like) or [Plan(kind, lengths) for kind in KINDS for lengths in LENGTHS[kind]]
-        self.plans = {kind: fitting for kind in KINDS if (fitting := [plan for plan in plans if plan.kind == kind])}
-        weights = mix or (Counter(plan.kind for plan in like) if like else DEFAULT_MIX)
-        self.weights = {kind: weight for kind, weight in weights.items() if weight and kind in self.plans}
-        self.made: Counter[str] = Counter()
-        self._seen: set[int] = set()
-        self._uses: Counter[str] = Counter()
-        # A dataset's shapes bring their own shares of the predicates.
-        self._shares = dict.fromkeys(self.weights, (ENTITY_SHARE, 1.0 if like else PREDICATE_SHARE))
+        self.walker = Walker(view, random.Random(f"{seed} {shard}"), shard)
+        self.accepts, self.is_thorough, self.is_mix_set = accepts, is_thorough, bool(mix or like)
+        patience = min(PATIENCE, 200 + 5 * len(view.index))
+        self.kinds = {name: Source(name, kind.propose, 0, patience) for name, kind in KINDS.items()}
+        self.templates: list[Source] = []
+        records = Counter(template.kind for template in like for _ in template.names)
+        for name, weight in (mix or records or {name: kind.weight for name, kind in KINDS.items()}).items():
+            self.kinds[name].weight = 0 if records[name] else weight
+        for template in like:
+            weight = len(template.names) * (mix.get(template.kind, 0) / records[template.kind] if mix else 1)
+            if template.problem:
+                self.kinds[template.kind].weight += weight
+            else:
+                patience = TEMPLATE_PATIENCE if template.refiller.has_slots else 3
+                self.templates.append(Source(template.kind, template.propose, weight, patience, template))
+        self._predicate_share = max(PREDICATE_SHARE, 4 / max(len(view.relations.predicates), 1))
+        self._uses: Counter[Hashable] = Counter()
+        self._made = 0
 
-    def _is_own(self, entity: str) -> bool:
-        return zlib.crc32(entity.encode()) % self.shard[1] == self.shard[0]
+    def __iter__(self) -> Iterator[tuple[Source, Draft]]:
+        if not self.is_mix_set:
+            yield from self._round([*self.kinds.values()], TRIES_EARNED)
+        if self.is_mix_set or self.is_thorough:
+            yield from self._round([*self.templates, *self.kinds.values()], PATIENCE)
 
-    def sample(self, count: int) -> Iterator[tuple[Query, Sequence[str]]]:
-        """Up to `count` queries with their answers: fewer only where every kind has run dry."""
-        while len(self._seen) < count and self.weights:
-            kind = min(self.weights, key=lambda kind: (self.made[kind] + 0.5) / self.weights[kind])
-            if found := self._next(kind):
-                self.made[kind] += 1
-                yield found
+    def _round(self, sources: list[Source], tries_earned: int) -> Iterator[tuple[Source, Draft]]:
+        """Each source is due at even intervals, so any beginning of the records has the mix."""
+        due = [(0.5 / source.weight, place) for place, source in enumerate(sources) if source.weight]
+        heapq.heapify(due)
+        for source in sources:
+            source.tries = source.patience
+        started = set()
+        while due:
+            time, place = heapq.heappop(due)
+            source = sources[place]
+            started.add(place)
+            if draft := self._next(source):
+                source.tries = min(source.tries + tries_earned, source.patience)
+                heapq.heappush(due, (time + 1 / source.weight, place))
+                yield source, draft
+            elif source.template:  # queries of its kind take its place
+                heir = self.kinds[source.kind]
+                if not heir.weight:
+                    heapq.heappush(due, (time, sources.index(heir)))
+                heir.weight += source.weight
+            elif not self.is_thorough and not self.is_mix_set:
+                left = sum(sources[own].weight for _, own in due)
+                if left < MIN_MIX_LEFT * sum(own.weight for at, own in enumerate(sources) if own.made or at not in started):
+                    return
 
-    def _next(self, kind: str) -> tuple[Query, Sequence[str]] | None:
-        was_crowded = False
-        for _ in range(PATIENCE):
+    def _next(self, source: Source) -> Draft | None:
+        walker, crowded = self.walker, 0
+        while source.tries > 0:
+            source.tries -= 1
+            walker.begin()
             try:
-                query, answers = self.proposer.propose(self.rng.choice(self.plans[kind]))
+                draft = source.propose(walker)
             except Rejected:
                 continue
-            if (
-                (key := fingerprint(query)) in self._seen
-                or not self._is_own(query.chains[0].entity)
-                or (self.exclude and query in self.exclude)
-            ):
+            about = draft.about
+            if hash(about.key) in walker.seen or not walker.owns(about.mentions):
                 continue
-            entities = [chain.entity for chain in query.chains] + ([query.value] if kind == "yes_no" else [])
-            predicates = {
-                step[0].predicate if not step[0].inverted else step[-1].predicate
-                for chain in query.chains
-                for step in chain.steps
-            }
-            if any(
-                self._uses[used] > 1 + share * len(self._seen)
-                for own, share in zip((entities, predicates), self._shares[kind])
-                for used in own
-            ):
-                was_crowded = True
+            predicates = {relation.hops[-1 if relation.hops[0].inverted else 0].predicate for relation in about.relations}
+            if self._is_crowded(about.mentions, ENTITY_SHARE * source.leeway) or self._is_crowded(predicates, self._predicate_share * source.leeway):
+                source.tries += 1
+                crowded += 1
+                if crowded % MAX_CROWDED == 0:
+                    source.leeway *= 2
                 continue
-            self._seen.add(key)
-            self._uses.update((*entities, *predicates))
-            return query, answers
-        if was_crowded:
-            self._shares[kind] = 2 * self._shares[kind][0], 2 * self._shares[kind][1]
-        else:
-            del self.weights[kind]
+            walker.seen.add(hash(about.key))
+            if self.accepts(draft):
+                self._uses.update((*about.mentions, *predicates))
+                self._made += 1
+                source.made += 1
+                return draft
         return None
 
-
-def fingerprint(query: Query) -> int:
-    """One comparison for each set and attribute: another threshold would be nearly the same question."""
-    return hash(query._replace(value="") if query.kind == "comparative" else query)
+    def _is_crowded(self, used: Sequence[int] | set[str], share: float) -> bool:
+        most = share * (self._made + 100)
+        return any(self._uses[own] > most for own in used)

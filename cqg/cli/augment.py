@@ -5,7 +5,7 @@ from contextlib import ExitStack
 from pathlib import Path
 
 from cqg.augment.job import EXTENSIONS, Report, Sampling, add_layout_arguments, worded_parts
-from cqg.data.splits import PARTS, check_shares
+from cqg.records.splits import PARTS, check_shares
 from cqg.records import open_writer
 from cqg.records.writing import refuse_overwriting
 from cqg.runtime import Generator

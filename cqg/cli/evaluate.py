@@ -5,7 +5,7 @@ import json
 from pathlib import Path
 from typing import Any
 
-from cqg.data.splits import sound_records
+from cqg.records.splits import sound_records
 from cqg.evaluate import metrics
 from cqg.records import fields
 

@@ -3,7 +3,7 @@
 import argparse
 from pathlib import Path
 
-from cqg.data.splits import PARTS, add_shares_argument, check_shares, split
+from cqg.records.splits import PARTS, add_shares_argument, check_shares, split
 from cqg.records.writing import refuse_overwriting
 
 

@@ -1,0 +1,160 @@
+"""Queries that look up what a graph says of one thing, or of one class."""
+
+from cqg.augment.drafts import Cell, Draft, FollowUp, Things, require
+from cqg.augment.relations import WIKIDATA_PROPERTY, Relation
+from cqg.augment.terms import Sort
+from cqg.augment.walker import MAX_ANSWERS, MAX_ROWS, Walker
+from cqg.augment.view import triple
+from cqg.graph.syntax import Column, Element, Expression, Group, Select
+
+MAX_MIDDLE = 20  # things halfway along a chain
+
+
+def simple(walk: Walker) -> Draft:
+    """Who is Ada's manager?"""
+    things = walk.linked(walk.from_things)
+    require(things.relations[0].sort is not Sort.BOOLEAN)
+    return walk.listing(things)
+
+
+def composition(walk: Walker) -> Draft:
+    """What is the phone number of Ada's manager?"""
+    middle = walk.linked(walk.between_things, needs_noun=True)
+    require(len(middle.members) <= MAX_MIDDLE)
+    relation = walk.relation_from(middle, lambda own: own.sort is not Sort.BOOLEAN)
+    end = walk.reach(middle.variable, middle.members, relation)
+    require(end.members.isdisjoint((*middle.members, *middle.mentions)))
+    # Of several things, people ask what they come to together: not for a list of loose values, nor for ever more things.
+    require(len(middle.members) == 1 or (relation.sort is Sort.THING and len(end.members) <= 2 * len(middle.members)))
+    things = end._replace(
+        patterns=middle.patterns + end.patterns,
+        key=(middle.key, end.key),
+        seed=middle.seed,
+        mentions=middle.mentions,
+        relations=middle.relations + end.relations,
+    )
+    draft = walk.listing(things)
+    if walk.ends(middle.members, relation) != end.members:  # a class narrows what the second part would give
+        return draft
+    return draft._replace(parts=(middle, FollowUp(middle, relation)), recompose="#2")
+
+
+def yes_no(walk: Walker) -> Draft:
+    """Is Ada a member of Sales? A false one names something of the same class that has the relation to another."""
+    relation = walk.pick(walk.from_things)
+    # Each fact is asked from one of its ends only.
+    require(relation.sort is not Sort.THING or _is_forward(relation))
+    require(relation.sort is Sort.THING or (relation.sort is Sort.TEXT and relation.is_category))
+    anchor = walk.anchor(relation.starts)
+    found = walk.ends((anchor,), relation)
+    target = like = walk.pick(sorted(found))
+    if walk.chance(0.5):
+        target = walk.pick(relation.back.starts)
+        classes = walk.view.classes
+        require(classes.narrowest(target) == classes.narrowest(like) and relation.back.follow(target))
+    require(target != anchor and walk.graph.can_mention(target))
+    variable = walk.variable(walk.view.noun_at(relation.hops[-1]))
+    start, end = walk.view.constant(anchor), walk.view.constant(target)
+    query = Select("ASK", (), Group(walk.patterns(start, relation, end)))
+    patterns, seed = walk.patterns(start, relation, variable), walk.seed(anchor, relation)
+    part = Things(variable, patterns, found, (anchor, relation), seed, "", (anchor,), (relation,))
+    about = part._replace(key=(part.key, target), mentions=(anchor, target))
+    return Draft(query, truth(target in found), about, (part,), f"contains(#1, {walk.view.index.terms[target]})")
+
+
+def _is_forward(relation: Relation) -> bool:
+    first, last = relation.hops[0], relation.hops[-1]
+    return not first.inverted if first.inverted == last.inverted else first.predicate < last.predicate
+
+
+def truth(is_true: bool) -> list[tuple[Cell, ...]]:
+    text = "true" if is_true else "false"
+    return [(Cell(text, text),)]
+
+
+def count(walk: Walker) -> Draft:
+    """How many employees does Sales have?"""
+    things = walk.some(whole=0)
+    return walk.counting(things)._replace(parts=(things,), recompose="count(#1)")
+
+
+def whole_class(walk: Walker) -> Draft:
+    """Which departments are there? How many employees?"""
+    class_, classes = walk.pick(walk.classes), walk.view.classes
+    require(not walk.graph.only or class_ in walk.graph.only)
+    if classes.size(class_) <= MAX_ROWS and walk.chance(0.5):
+        return walk.listing(walk.whole_class(class_), MAX_ROWS)
+    variable = walk.variable(walk.graph.ontology.noun(class_))
+    things = Things(variable, classes.patterns(variable, class_), frozenset(), class_, class_, class_)
+    return walk.counting(things, classes.size(class_))
+
+
+def columns(walk: Walker) -> Draft:
+    """What are Ada's phone number and email? List the members of Sales with their phone numbers."""
+    start: Expression
+    if walk.chance(0.5):
+        things = walk.some(whole=0.3)
+        require(len(things.members) <= (MAX_ANSWERS if things.mentions else MAX_ROWS))
+        start, names, size = things.variable, [things.variable], walk.pick((1, 1, 2))
+    else:
+        relation = walk.pick(walk.from_things)
+        anchor = walk.anchor(relation.starts)
+        things = Things("", (), frozenset([anchor]), anchor, "", mentions=(anchor,))
+        start, names, size = walk.view.constant(anchor), [], walk.pick((2, 2, 2, 3))
+    members = sorted(things.members)
+    chosen = _single_valued(walk, things, members, size)
+    about = things._replace(
+        key=(things.key, frozenset(chosen)),
+        seed=things.seed or walk.seed(members[0], chosen[0]),
+        relations=(*things.relations, *chosen),
+    )
+    walk.check_new(about.key)
+    table = [walk.cells(things, members)] if names else []
+    patterns: tuple[Element, ...] = things.patterns
+    for relation in chosen:
+        names.append(walk.variable(walk.view.noun_at(relation.hops[-1])))
+        patterns += walk.patterns(start, relation, names[-1])
+        table.append(walk.cells(things, [relation.follow(member)[0] for member in members]))
+    query = Select("SELECT", tuple(map(Column, names)), Group(patterns), distinct=True)
+    return Draft(query, sorted(zip(*table)), about)
+
+
+def _single_valued(walk: Walker, things: Things, members: list[int], size: int) -> list[Relation]:
+    """Relations that give each member one value. With several, the rows would be all their combinations."""
+    options = [
+        own
+        for own in walk.view.relations.of(members[0])
+        if not own.hops[0].inverted and own.back not in things.relations and walk.view.noun_at(own.hops[-1])
+    ]
+    walk.rng.shuffle(options)
+    chosen = [own for own in options[:6] if all(len(own.follow(member)) == 1 for member in members)][:size]
+    require(len(chosen) == size)
+    for relation in chosen:
+        walk.ends(members, relation)
+    return sorted(chosen, key=repr)
+
+
+def fact(walk: Walker) -> Draft:
+    """One role of a mediator or a Wikidata statement, given two others: When did Norway join the Nordic Council?"""
+    view, index = walk.view, walk.view.index
+    first = walk.pick(walk.to_mediators)
+    anchor = walk.anchor(index.starts(first).data)
+    onward = view.relations.mediator_hops[first]
+    mediator = walk.pick(index.follow(anchor, first))
+    options = [hop for hop in index.hops(mediator) if hop in onward]
+    second = walk.pick([hop for hop in options if view.relations.sort_of(hop) is Sort.THING])
+    asked = walk.pick([hop for hop in options if hop != second])
+    if statement := WIKIDATA_PROPERTY.fullmatch(first.predicate):  # a qualifier means nothing without the value
+        require(not statement[1] and any("/statement/" in hop.predicate for hop in (second, asked)))
+    other = walk.pick(index.follow(mediator, second))
+    relations = tuple(view.relations.along((first, hop)) for hop in (asked, second))
+    require(other != anchor and walk.graph.can_mention(other) and view.relations.is_chosen(relations[0]))
+    require(relations[0].is_telling and relations[0].sort is not Sort.BOOLEAN)
+    facts = [node for node in index.follow(anchor, first) if other in index.follow(node, second)]
+    require(walk.graph.hidden.isdisjoint(facts))
+    members = frozenset(end for node in facts for end in index.follow(node, asked))
+    node, variable = walk.variable(view.noun_at(first) or "fact"), walk.variable(view.noun_at(asked))
+    patterns = triple(view.constant(anchor), first, node), triple(node, second, view.constant(other))
+    key = frozenset([(anchor, first), (other, second.back)]), asked
+    seed = walk.seed(anchor, relations[1])
+    return walk.listing(Things(variable, (*patterns, triple(node, asked, variable)), members, key, seed, "", (anchor, other), relations))

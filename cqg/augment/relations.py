@@ -1,0 +1,245 @@
+"""The relations that a graph can be asked about, each judged from a sample of its triples."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from functools import cached_property, lru_cache
+
+import numpy as np
+
+from cqg.augment.index import Hop, spread
+from cqg.augment.knowledge import KnowledgeGraph
+from cqg.augment.terms import FOREIGN_TEXT, Sort, is_literal, read_value
+from cqg.english import is_time_label
+from cqg.graph.names import WIKIDATA
+
+SAMPLE, MIN_SAMPLE = 48, 24  # nodes; with fewer, nothing is judged
+MAX_COMMON_END = 0.8  # a relation that leads this share of nodes to one end can be guessed
+MIN_GOING_ON = 0.2  # of a relation's ends, the share that must have the next relation
+MAX_MEDIATOR_EDGES = 30  # a nameless node with more is a thing without a name, not part of one fact
+MAX_TEXT = 100  # characters; longer texts are prose
+CODES = re.compile(r"\b(id|identifier|key|code|zip|postcode|phone|fax|extension|isbn|lat(itude)?|long(itude)?|number)$")
+ADDITIVE = re.compile(
+    r"\b(amount|price|cost|quantity|weight|length|duration|runtime|population|salary|revenue|sales|budget|area|total"
+    r"|count|number of|units|stock|freight|capacity|hours|pages|premium|payment|income|value|points|goals)\b"
+)
+UNREADABLE = re.compile(r"(?i)[0-9a-f-]{24,}|\S+\.(jpe?g|png|gif|svg|bmp|webp|tiff?)(\?\S*)?")
+LINKS = re.compile(r"\b(home ?page|web ?(site|page)|url|link|mbox|e-?mail)$")
+WIKIDATA_PROPERTY = re.compile(re.escape(WIKIDATA) + r"prop/(statement/|qualifier/)?(P\d+)")
+
+
+class Relation:
+    """One hop, or two through a mediator."""
+
+    def __init__(self, hops: tuple[Hop, ...], relations: "Relations") -> None:
+        self.hops, self.relations, self.graph = hops, relations, relations.graph
+        self._follow = self.graph.index.follow
+
+    def __repr__(self) -> str:
+        return "/".join(f"^{hop.predicate}" if hop.inverted else hop.predicate for hop in self.hops)
+
+    @cached_property
+    def back(self) -> "Relation":
+        return self.relations.along(tuple(hop.back for hop in reversed(self.hops)))
+
+    def follow(self, node: int) -> list[int]:
+        """Just what the relation's patterns match, so an end comes once for each way that leads to it."""
+        ends = self._follow(node, self.hops[0])
+        if len(self.hops) > 1:
+            ends = [end for mediator in ends for end in self._follow(mediator, self.hops[1])]
+        if self.is_multilingual:
+            return [end for end in ends if self.graph.index.terms[end].endswith('"@en')]
+        return ends
+
+    @cached_property
+    def sort(self) -> Sort:
+        return self.relations.sort_of(self.hops[-1])
+
+    @cached_property
+    def is_multilingual(self) -> bool:
+        """Its patterns then ask for English."""
+        foreign = self.graph.index.nodes.get(FOREIGN_TEXT)
+        return foreign is not None and bool(self._follow(foreign, self.hops[-1].back))
+
+    @cached_property
+    def label(self) -> str:
+        return " ".join(self.graph.label(hop.predicate) or "" for hop in self.hops).lower()
+
+    @cached_property
+    def starts(self) -> memoryview:
+        return np.unique(self.graph.index.starts(self.hops[0])).data
+
+    @cached_property
+    def forks(self) -> memoryview:
+        """The starts from which it may lead to several ends."""
+        nodes, counts = np.unique(self.graph.index.starts(self.hops[0]), return_counts=True)
+        return nodes[counts > 1].data
+
+    @cached_property
+    def sample(self) -> dict[int, list[int]]:
+        """Some starts, with their ends."""
+        found = {}
+        for node in spread(np.asarray(self.starts), 20 * SAMPLE):
+            if len(found) < SAMPLE and node not in self.graph.hidden and (ends := self.follow(node)):
+                found[node] = ends[:1000]
+        return found
+
+    @cached_property
+    def end_class(self) -> str:
+        """The class of all that it leads to, or ""."""
+        return self.relations.class_at(self.hops[-1])
+
+    @cached_property
+    def is_category(self) -> bool:
+        """Whether its ends are shared, as countries are, and e-mail addresses are not."""
+        starts = self.graph.index.starts(self.hops[-1].back)
+        return len(starts) >= 1.5 * len(self.back.starts)
+
+    @cached_property
+    def is_measure(self) -> bool:
+        """Whether its values can be compared: not those of a postcode."""
+        return self.sort in (Sort.NUMBER, Sort.DATE) and not self.is_code
+
+    @cached_property
+    def is_code(self) -> bool:
+        return bool(CODES.search(self.label)) and not self.is_additive
+
+    @cached_property
+    def is_year(self) -> bool:
+        return self.sort is Sort.NUMBER and is_time_label(self.label)
+
+    @cached_property
+    def is_additive(self) -> bool:
+        return bool(ADDITIVE.search(self.label))
+
+    @cached_property
+    def is_telling(self) -> bool:
+        """Not "the currency of a budget", nor a relation that mostly leads back to where it began."""
+        if Sort.BOOLEAN in (self.sort, self.back.sort):
+            return True
+        for sample in (self.sample, self.back.sample):
+            if len(sample) >= MIN_SAMPLE:
+                most = max(Counter(end for ends in sample.values() for end in set(ends)).values())
+                loops = sum(set(ends) == {node} for node, ends in sample.items())
+                if most > MAX_COMMON_END * len(sample) or loops > len(sample) / 2:
+                    return False
+        return bool(self.sample)
+
+
+class Relations:
+    def __init__(self, graph: KnowledgeGraph) -> None:
+        self.graph, self.index = graph, graph.index
+        self.along = lru_cache(None)(lambda hops: Relation(hops, self))
+        self.sort_of = lru_cache(None)(self._sort_of)
+        self.class_at = lru_cache(None)(lambda hop: graph.classes.covering(np.unique(self.index.starts(hop.back))))
+        self.goes_on = lru_cache(1 << 18)(self._goes_on)
+        self.of = lru_cache(1 << 16)(self._of)
+        self.left_out = {iri: reason for iri in self.index.predicates if (reason := graph.reason_to_leave_out(iri))}
+        hops = [Hop(iri, way) for iri in self.index.predicates if iri not in self.left_out for way in (False, True)]
+        self.mediator_hops = {hop: onward for hop in hops if (onward := self._onward_hops(hop))}
+        self._by_first_hop = {hop: list(filter(self._is_worth_asking, self._starting_with(hop))) for hop in hops}
+        self.all = [relation for own in self._by_first_hop.values() for relation in own]
+        self.predicates = {hop.predicate for relation in self.all for hop in relation.hops}
+        self.predicates.update(hop.predicate for onward in self.mediator_hops.values() for hop in onward if _is_qualifier(hop))
+        for iri in self.index.predicates:
+            if iri not in self.predicates and iri not in self.left_out:
+                self.left_out[iri] = self._reason_by_values(iri)
+
+    def _reason_by_values(self, predicate: str) -> str:
+        relation = self.along((Hop(predicate),))
+        if relation.sort is Sort.OTHER:
+            return "its values are prose, files, or of a type that cqg cannot compare"
+        if not relation.is_telling:
+            return "it nearly always has the same value"
+        return "--only" if self.graph.only else "it joins nothing that has a name"
+
+    def _of(self, node: int) -> list[Relation]:
+        """Those whose first hop a node has."""
+        return [relation for hop in self.index.hops(node) for relation in self._by_first_hop.get(hop, ())]
+
+    def _ends(self, hop: Hop, count: int) -> list[int]:
+        return spread(self.index.starts(hop.back), count)
+
+    def _sort_of(self, hop: Hop) -> Sort:
+        terms = [self.index.terms[node] for node in self._ends(hop, 200)]
+        sorts = Counter(_sort_of_term(term) for term in terms if term != FOREIGN_TEXT)
+        if not sorts or sorts[Sort.OTHER] > 0.3 * sorts.total():
+            return Sort.OTHER
+        sort = sorts.most_common(1)[0][0]
+        # A web address is no thing with a name. It is asked for only where the graph holds it as text.
+        is_link = sort is Sort.THING and not hop.inverted and LINKS.search(self.graph.label(hop.predicate) or "")
+        return Sort.OTHER if is_link and all(term.startswith(("<http", "<mailto")) and not self._is_described(term) for term in terms) else sort
+
+    def _is_described(self, term: str) -> bool:
+        node = self.index.nodes[term]
+        return self.index.degree(node, inverted=False) > 0 or any(node in cells for cells in self.graph.loaded.cells)
+
+    def _is_named(self, hop: Hop) -> bool:
+        """Whether a hop often leads to a name or a value."""
+        ends = self._ends(hop, 100)
+        return self.sort_of(hop) is not Sort.OTHER and sum(bool(self.graph.name(end)) for end in ends) >= 0.1 * len(ends)
+
+    def _onward_hops(self, hop: Hop) -> list[Hop]:
+        """If a hop leads to mediators, those that lead on from them to names and values."""
+        if self.sort_of(hop) is not Sort.THING:
+            return []
+        ends = self._ends(hop, 1000)
+        mediators = [end for end in ends if self._is_mediator(end)]
+        if len(mediators) < 0.5 * len(ends):
+            return []
+        onward = dict.fromkeys(second for mediator in mediators for second in self.index.hops(mediator))
+        return [own for own in onward if own != hop.back and own.predicate not in self.left_out and self._is_named(own)]
+
+    def _is_mediator(self, node: int) -> bool:
+        if node in self.graph.hidden or self.graph.name(node) is not None:
+            return False
+        return self.index.degree(node, False) + self.index.degree(node, True) <= MAX_MEDIATOR_EDGES
+
+    def _starting_with(self, hop: Hop) -> Iterator[Relation]:
+        if not self._is_named(hop.back):
+            return
+        if self._is_named(hop):
+            yield self.along((hop,))
+        for second in self.mediator_hops.get(hop, ()):
+            if Sort.THING in (self.sort_of(hop.back), self.sort_of(second)) and self._is_one_fact(hop, second):
+                yield self.along((hop, second))
+
+    def _is_one_fact(self, first: Hop, second: Hop) -> bool:
+        """A Wikidata statement leads from its item to its value, and is crossed only where no wdt: triple does that."""
+        found = [WIKIDATA_PROPERTY.fullmatch(hop.predicate) for hop in (first, second)]
+        if not (found[0] and found[1]):
+            return not any(found)
+        has_direct = len(self.index.starts(Hop(f"{WIKIDATA}prop/direct/{found[0][2]}"))) > 0
+        return found[0][2] == found[1][2] and {found[0][1], found[1][1]} == {None, "statement/"} and not has_direct
+
+    def _is_worth_asking(self, relation: Relation) -> bool:
+        return relation.is_telling and self.is_chosen(relation)
+
+    def is_chosen(self, relation: Relation) -> bool:
+        """Under --only: it is one of the predicates, or it joins a thing of one of the classes."""
+        graph = self.graph
+        if not graph.only or any(hop.predicate in graph.only for hop in relation.hops):
+            return True
+        classes = [own for own in (relation.end_class, relation.back.end_class) if own]
+        above = [own for class_ in classes for own in graph.ontology.ancestors(class_)]
+        things = [node for sample in (relation.sample, relation.back.sample) for node in sample]
+        return any(own in graph.only for own in (*above, *(own for node in things for own in graph.classes.of(node))))
+
+    def _goes_on(self, first: Relation, second: Relation) -> bool:
+        """Whether both can be said of one kind of thing: few languages are also a field of study."""
+        for nodes, other in ((first.back.sample, second), (second.sample, first.back)):
+            if len(nodes) < MIN_SAMPLE or sum(bool(other.follow(node)) for node in nodes) >= MIN_GOING_ON * len(nodes):
+                return True
+        return False
+
+
+def _is_qualifier(hop: Hop) -> bool:
+    return hop.predicate.startswith(WIKIDATA + "prop/qualifier/")
+
+
+def _sort_of_term(term: str) -> Sort:
+    if not is_literal(term):
+        return Sort.OTHER if UNREADABLE.fullmatch(term[1:-1]) and term[0] == "<" else Sort.THING
+    value = read_value(term)
+    is_unreadable = value.sort is Sort.TEXT and (len(value.text) > MAX_TEXT or UNREADABLE.fullmatch(value.text))
+    return Sort.OTHER if is_unreadable else value.sort
