@@ -33,7 +33,7 @@ class Sampling:
     graphs: tuple[str, ...]
     count: int | None = None  # None is DEFAULT_COUNT, or as many as a smaller graph has in a good mix
     seed: int = 0
-    names: str | None = None
+    names: tuple[str, ...] = ()
     schema: str | None = None
     bundle: str | None = None
     name_predicates: tuple[str, ...] = ()
@@ -58,7 +58,7 @@ class Sampling:
             parse_mix(self.mix)
 
     def inputs(self) -> list[str | None]:
-        return [*self.graphs, self.names, self.schema, self.like, self.exclude]
+        return [*self.graphs, *self.names, self.schema, self.bundle, self.like, self.exclude]
 
     @property
     def shard_count(self) -> int:

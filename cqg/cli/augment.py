@@ -1,21 +1,33 @@
 """cqg augment"""
 
 import argparse
-from contextlib import ExitStack
+import gc
+import sys
 from pathlib import Path
 
-from cqg.augment.job import EXTENSIONS, Report, Sampling, add_layout_arguments, worded_parts
-from cqg.records.splits import PARTS, check_shares
-from cqg.records import open_writer
-from cqg.records.writing import refuse_overwriting
-from cqg.runtime import Generator
-from cqg.runtime.rows import Options
+from cqg.augment.card import MARK, dataset_card
+from cqg.augment.job import Job
+from cqg.augment.layouts import EXTENSIONS, Layout
+from cqg.augment.page import report_page
+from cqg.augment.report import Report
+from cqg.cli.sample import add_sampling_arguments, exit_status, sampling_from
+from cqg.cli.split import add_shares_argument
+from cqg.records.files import format_of
+from cqg.records.splits import PARTS
+from cqg.records.writing import check_format, open_writers, refuse_overwriting, replacing
+
+
+def add_dataset_arguments(parser: argparse.ArgumentParser) -> None:
+    """All but the output, which the Beam job has its own of."""
+    add_sampling_arguments(parser)
+    add_shares_argument(parser)
+    parser.add_argument("--format", choices=tuple(EXTENSIONS), default="jsonl")
+    parser.add_argument("-n", type=int, metavar="N", help="up to N different questions for each query")
+    parser.add_argument("--bundle", metavar="DIR", help="a model of your own")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    Sampling.add_arguments(parser)
-    Options.add_model_arguments(parser)
-    add_layout_arguments(parser)
+    add_dataset_arguments(parser)
     parser.add_argument(
         "-o",
         "--output",
@@ -26,17 +38,34 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    sampling, report, output = Sampling.from_arguments(arguments), Report(), arguments.output
-    check_shares(arguments.shares)
-    is_one_file = output.suffix.lower() in (".jsonl", ".json", ".parquet", ".csv", ".tsv", ".gz")
-    paths = {part: output if is_one_file else output / f"{part}.{EXTENSIONS[arguments.format]}" for part in PARTS}
-    refuse_overwriting(sampling.inputs(), list(set(paths.values())))
-    generator, graph = Generator(bundle=arguments.bundle, schema=arguments.schema), sampling.load()
-    with ExitStack() as stack:
-        writers = {path: stack.enter_context(open_writer(path)) for path in set(paths.values())}
-        for batch in sampling.batches(graph):
-            for part, rows in worded_parts(batch, generator, arguments.shares, arguments.format).items():
-                writers[paths[part]]([row | {"split": part} for row in rows] if is_one_file else rows)
+    sampling, output = sampling_from(arguments), arguments.output
+    check_format(output)
+    is_one_file = format_of(output) in ("jsonl", "json", "parquet", "csv", "tsv") or output.suffix.lower() == ".gz"
+    paths = [output] if is_one_file else [output / f"{part}.{EXTENSIONS[arguments.format]}" for part in PARTS]
+    refuse_overwriting(sampling.inputs(), paths)
+    job = Job(sampling)
+    generator, layout, report = job.generator(), Layout(arguments.format, job.view), Report(job)
+    gc.freeze()  # what has been loaded stays to the end, and need not be looked at again
+    with open_writers(paths) as writers:
+        for batch in job.batches(generator):
+            for place, (part, rows) in enumerate(job.split(batch, layout).items()):
+                if is_one_file:
+                    writers[0]([row | {"split": part} for row in rows])
+                else:
+                    writers[place](rows)
+                report.parts[part] += len(rows)
             report.add(batch)
-    print(report.describe(graph))
-    return report.exit_status(sampling)
+    print(report.describe())
+    if not is_one_file:
+        _write_document(output / "README.md", dataset_card(report, arguments.format))
+        _write_document(output / "report.html", report_page(report))
+    return exit_status(report)
+
+
+def _write_document(path: Path, text: str) -> None:
+    if path.exists() and MARK.encode() not in path.read_bytes():
+        print(f"cqg: {path} is not cqg's own, and is left as it is", file=sys.stderr)
+        return
+    with replacing(path) as partial:
+        partial.write_text(text, encoding="utf-8")
+    print(f"Wrote {path}")

@@ -17,7 +17,8 @@ from typing import Any, NamedTuple
 import orjson
 
 from cqg.graph import QueryError, Schema, ShapeReader
-from cqg.records import BadRecord, Record, RecordError, fields, open_writer, read_records
+from cqg.records import BadRecord, Record, RecordError, fields, read_records
+from cqg.records.writing import open_writers
 
 PARTS = ("train", "dev", "test")
 DEFAULT_SHARES = (0.8, 0.1, 0.1)
@@ -149,8 +150,7 @@ def split(path: str | Path, outputs: Sequence[Path], shares: Sequence[float], sa
     read = partial(sound_records, path) if Path(path).is_file() else list(sound_records(path)).__iter__
     sides = [part_of(seed, shares, salt) for seed in _group_seeds(read(), path)]
     placed = zip(read(), sides)
-    with ExitStack() as stack:
-        writers = [stack.enter_context(open_writer(output)) for output in outputs]
+    with open_writers(outputs) as writers:
         while chunk := list(islice(placed, 4096)):
             for index, write in enumerate(writers):
                 write([record for record, side in chunk if side == index])
