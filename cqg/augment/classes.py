@@ -8,12 +8,11 @@ import numpy as np
 
 from cqg.augment.index import Hop, TripleIndex, spread
 from cqg.augment.scope import VOCABULARIES
-from cqg.graph.names import WIKIDATA
+from cqg.graph import wikidata
 from cqg.graph.ontology import ANYTHING, RDFS, Ontology
 from cqg.graph.syntax import RDF_TYPE, Constant, Element, Path, Triple, Values
 
-SUBCLASS_PREDICATES = {WIKIDATA + "prop/direct/P31": WIKIDATA + "prop/direct/P279"}  # others have RDFS's
-MIN_COVER = 0.99  # of a role's things with a class, the share that its noun must be true of
+SUBCLASS_PREDICATES = {wikidata.INSTANCE_OF: wikidata.SUBCLASS_OF}  # others have RDFS's
 
 
 class Classes:
@@ -37,6 +36,7 @@ class Classes:
             for ancestor in ontology.ancestors(class_):
                 self.below[ancestor].append(class_)
         self.below = dict(self.below)
+        self._typed = self._with_class(list(self._iris))
         self.members = lru_cache(256)(self._members)
         self.size = lru_cache(None)(lambda class_: len(self.members(class_)))
         self._type_path = lru_cache(None)(self._find_type_path)
@@ -54,7 +54,9 @@ class Classes:
         return min(self.of(node), key=self._direct_sizes.__getitem__, default="")
 
     def _members(self, class_: str) -> np.ndarray:
-        nodes = [self.index.nodes[f"<{own}>"] for own in self.below.get(class_, ())]
+        return self._with_class([self.index.nodes[f"<{own}>"] for own in self.below.get(class_, ())])
+
+    def _with_class(self, nodes: list[int]) -> np.ndarray:
         return np.unique(self.index.starts(self._type)[np.isin(self.index.starts(self._type.back), nodes)])
 
     def has(self, node: int, class_: str) -> bool:
@@ -65,16 +67,13 @@ class Classes:
         return sum(self._direct_sizes[own] for own in self.below[class_]) == self.size(class_)
 
     def covering(self, nodes: np.ndarray) -> str:
-        """The narrowest class of all the nodes, or ""."""
-        sample = [own for node in spread(nodes, 500) if (own := self.of(node))]
-        if not sample or 2 * len(sample) < min(len(nodes), 500):
+        """The narrowest class of all the nodes that have one, if most have. Otherwise ""."""
+        typed = nodes[np.isin(nodes, self._typed)]
+        if not len(typed) or 2 * len(typed) < len(nodes):
             return ""
-        counts: Counter[str] = Counter()
-        for classes, times in Counter(map(tuple, sample)).items():
-            above = dict.fromkeys(ancestor for class_ in classes for ancestor in self.ontology.ancestors(class_))
-            counts.update(dict.fromkeys(above, times))
-        common = [class_ for class_, count in counts.items() if count >= MIN_COVER * len(sample)]
-        return min(common, key=lambda own: (self.size(own), -len(self.ontology.ancestors(own))), default="")
+        above = [ancestor for class_ in self.of(int(typed[0])) for ancestor in self.ontology.ancestors(class_)]
+        common = [own for own in above if self.size(own) >= len(typed) and np.isin(typed, self.members(own)).all()]
+        return min(common, key=self.size, default="")
 
     def _find_type_path(self, class_: str) -> Constant | Path | None:
         type_ = Constant("iri", self.predicate)

@@ -50,12 +50,23 @@ class FollowUp(NamedTuple):
     relation: Relation
 
 
+Parts = tuple[Things | FollowUp, ...]
+
+
+class Composed(NamedTuple):
+    """Things to list or to count, with the simpler questions that lead to them."""
+
+    things: Things
+    parts: Parts = ()
+    recompose: str = ""  # how the parts' answers, #1 and on, give the things
+
+
 class Draft(NamedTuple):
     query: Select
     rows: Sequence[tuple[Cell, ...]]
     about: Things  # its key is the whole query's
-    parts: tuple[Things | FollowUp, ...] = ()
-    recompose: str = ""  # how the parts' answers, #1 and on, give the whole's
+    parts: Parts = ()
+    recompose: str = ""
 
 
 def number(value: object) -> Constant:

@@ -7,7 +7,6 @@ from typing import Any, NamedTuple
 from cqg.augment.drafts import Cell, Draft, FollowUp, Things, variable_for
 from cqg.augment.printing import to_sparql
 from cqg.augment.view import View
-from cqg.augment.walker import triple
 from cqg.graph.syntax import Column, Constant, Element, Expression, Group, Select, Values
 from cqg.records.splits import EARLIER
 
@@ -61,7 +60,13 @@ def _node_answers(view: View, nodes: Iterable[int]) -> list[Row]:
 def _part(view: View, things: Things) -> Row:
     sparql, iris = to_sparql(things.select(), view.graph.prefixes)
     answers = _node_answers(view, things.members)
-    return {"sparql": sparql, "asked": sparql, "names": _names(view, iris), "answers": answers, "seed": digest(things.seed)}
+    return {
+        "sparql": sparql,
+        "asked": sparql,
+        "names": _names(view, iris),
+        "answers": answers,
+        "seed": digest(things.seed),
+    }
 
 
 def _follow_up(view: View, part: FollowUp) -> Row:

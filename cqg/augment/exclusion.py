@@ -13,7 +13,7 @@ from cqg.augment.index import Hop
 from cqg.augment.trees import TEXT_TESTS, find, first_predicates, predicates_in, read_queries, tested
 from cqg.augment.view import View
 from cqg.graph.ontology import local_name, words_of
-from cqg.graph.syntax import RDFS, Bind, Call, Constant, Expression, Select, Triple, Values
+from cqg.graph.syntax import Bind, Call, Constant, Expression, Select, Triple, Values
 
 NAMING = re.compile(r"(name|label|title|alias)$")
 MAX_IDENTIFIED = 3  # a value that so few things have, such as an e-mail address, stands for them
@@ -71,7 +71,9 @@ class Exclusions:
         return False
 
     def _relations(self, query: Select) -> frozenset[str]:
-        predicates = [own for own in predicates_in(query) if not self.view.is_type_predicate(own) and not _is_naming(own)]
+        predicates = [
+            own for own in predicates_in(query) if not self.view.is_type_predicate(own) and not _is_naming(own)
+        ]
         return frozenset(map(self.view.relation_key, predicates))
 
     def _classes(self, query: Select) -> frozenset[str]:

@@ -15,15 +15,14 @@ from cqg.augment.prefixes import Prefixes
 from cqg.augment.scope import (
     BOOKKEEPING,
     UNASKED,
-    WIKIBASE,
     Choice,
     ontology_nodes,
     ontology_statements,
     subjects_with,
 )
 from cqg.augment.terms import is_literal
-from cqg.graph import Names, QueryError, Schema
-from cqg.graph.names import label_spellings, plain_case, term_label
+from cqg.graph import Names, QueryError, Schema, wikidata
+from cqg.graph.names import plain_case, term_label
 from cqg.graph.ontology import LABELS, is_ontology_file, read_ontology, statements
 
 MAX_QUOTED = 60  # characters of a text that a question may quote
@@ -78,7 +77,9 @@ class KnowledgeGraph:
 
     def _find_hidden(self, vocabulary: set[int]) -> frozenset[int]:
         """The nodes that no query names, passes through or has for an answer."""
-        hidden = vocabulary.union(subjects_with(self.index, WIKIBASE + "rank", WIKIBASE + "DeprecatedRank"))
+        hidden = vocabulary.union(
+            subjects_with(self.index, wikidata.ONTOLOGY + "rank", wikidata.ONTOLOGY + "DeprecatedRank")
+        )
         for class_ in self.classes.below:
             if class_ in self.skip:
                 hidden.update(self.classes.members(class_).tolist())
@@ -89,7 +90,7 @@ class KnowledgeGraph:
     def _read_labels(self) -> None:
         """A table's names win over the graph's, and Wikidata files a predicate's label under another IRI."""
         for iri in (*self.index.predicates, *self.classes.below):
-            nodes = map(self.index.node_of, label_spellings(self.prefixes.spellings(iri)))
+            nodes = map(self.index.node_of, wikidata.label_spellings(self.prefixes.spellings(iri)))
             stated = (self.namer.text(node, label) for node in nodes if node is not None for label in LABELS)
             if label := self.namer.from_table(iri) or self.ontology.labels.get(iri) or next(filter(None, stated), ""):
                 self.ontology.labels[iri] = label
@@ -116,7 +117,7 @@ class KnowledgeGraph:
             return "--skip"
         if predicate in self.type_predicates:
             return "it gives classes"
-        if predicate in LABELS or predicate in self.namer.sources:
+        if self.namer.is_naming(predicate):
             return "it gives names"
         if (label := self.label(predicate)) is None:
             return "it has no label"

@@ -57,7 +57,12 @@ class SchemaExcerpts:
         entities = {iri: name for iri in sorted(iris) if iri not in vocabulary and (name := self.view.name_of(iri))}
         schema, shown = self._schema(vocabulary)
         lines = [f"{self._short(iri)} {_quoted(name)}" for iri, name in entities.items()]
-        sections = [INSTRUCTION, declarations([*shown, *iris], self.graph.prefixes).rstrip(), schema, _section("Entities", lines)]
+        sections = [
+            INSTRUCTION,
+            declarations([*shown, *iris], self.graph.prefixes).rstrip(),
+            schema,
+            _section("Entities", lines),
+        ]
         return "\n\n".join(filter(None, sections))
 
     def _types(self, predicate: str) -> list[str]:

@@ -13,12 +13,11 @@ from cqg.augment.kinds.lookups import truth
 from cqg.augment.loading import read_graph
 from cqg.augment.printing import to_sparql
 from cqg.augment.refilling import Refiller
-from cqg.augment.scope import WIKIBASE
 from cqg.augment.terms import INTEGERS
 from cqg.augment.trees import TEXT_TESTS, find, predicates_in, read_queries, rewritten
 from cqg.augment.view import View
 from cqg.augment.walker import MAX_ROWS, Walker
-from cqg.graph import syntax
+from cqg.graph import syntax, wikidata
 from cqg.graph.syntax import RDFS, XSD, Call, Constant, Group, Order, Select, Source, Triple
 from cqg.records.rdf import Skipped
 
@@ -146,7 +145,7 @@ def _for_this_graph(part: Any) -> Any:
 def _unwrapped(element: syntax.Element) -> Iterator[syntax.Element]:
     if not isinstance(element, Source):
         yield element
-    elif element.name != Constant("iri", WIKIBASE + "label"):
+    elif element.name != Constant("iri", wikidata.LABEL_SERVICE):
         yield from element.pattern.elements
 
 
@@ -173,7 +172,8 @@ def kind_of(query: Select, view: View) -> str:
     signs = {
         "yes_no": query.form == "ASK",
         "group": any(own.group_by for own in selects),
-        "aggregate": any(name in calls for name in ("SUM", "AVG")) or (len(selects) == 1 and any(name in calls for name in ("MIN", "MAX"))),
+        "aggregate": any(name in calls for name in ("SUM", "AVG"))
+        or (len(selects) == 1 and any(name in calls for name in ("MIN", "MAX"))),
         "top": any(own.limit != 1 for own in ranked),
         "superlative": ranked or "MIN" in calls or "MAX" in calls,
         "count": "COUNT" in calls,

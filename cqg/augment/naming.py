@@ -14,8 +14,8 @@ from cqg.augment.index import Hop, spread
 from cqg.augment.loading import LoadedGraph
 from cqg.augment.prefixes import Prefixes, namespace_of
 from cqg.augment.terms import Sort, is_literal, read_value
-from cqg.graph import Names, QueryError
-from cqg.graph.names import FREEBASE, WIKIDATA, entity_name, label_spellings, look_up
+from cqg.graph import Names, QueryError, freebase, wikidata
+from cqg.graph.names import entity_name, look_up
 from cqg.graph.ontology import LABELS, language_rank, local_name, words_of
 from cqg.records.rdf import BASE_IRI
 
@@ -28,7 +28,7 @@ NUMBERED = re.compile(r"([A-Za-z]*)[_ -]?([0-9]+)")
 SERIAL = re.compile(r"[0-9]{5}|(?<![A-Za-z0-9])[0-9]+[_-][0-9]+(?![A-Za-z0-9])")
 PLAIN_WORDS = re.compile(r"[^\W\d][^\d@]*")
 DIGIT = re.compile("[0-9]")
-STATEMENTS = (WIKIDATA + "entity/statement/", WIKIDATA + "value/", WIKIDATA + "reference/")
+STATEMENTS = (wikidata.SITE + "entity/statement/", wikidata.SITE + "value/", wikidata.SITE + "reference/")
 TABLE, CELL, IRI = "--names", "the table's cells", "IRIs"  # the sources of names that are no predicates
 
 
@@ -61,7 +61,7 @@ class Namer:
         self.index, self.cells, self.prefixes, self.classes = loaded.index, loaded.cells, prefixes, classes
         self.tables, self.chosen, self.is_hidden = tables, chosen, is_hidden
         self._words = {iri: words_of(local_name(iri)).lower().removeprefix("has ") for iri in self.index.predicates}
-        self._words[FREEBASE + "type.object.name"] = "name"
+        self._words[freebase.NAMESPACE + "type.object.name"] = "name"
         self.custom = lru_cache(None)(self._find_custom)
         self._labelled_namespaces = self._find_labelled_namespaces()
         self.name = lru_cache(1 << 18)(self._name)
@@ -71,8 +71,11 @@ class Namer:
     def from_table(self, iri: str) -> str | None:
         if not self.tables:
             return None
-        spellings = (*label_spellings(self.prefixes.spellings(iri)), unquote(iri.removeprefix(BASE_IRI)))
+        spellings = (*wikidata.label_spellings(self.prefixes.spellings(iri)), unquote(iri.removeprefix(BASE_IRI)))
         return look_up(spellings, self.tables)
+
+    def is_naming(self, predicate: str) -> bool:
+        return predicate in self.sources or self._words[predicate] in NAME_WORDS
 
     def text(self, node: int, predicate: str) -> str | None:
         """The node's value in the language that suits best."""
@@ -174,7 +177,9 @@ class Namer:
             return Custom(tuple(sources))
         iris = [self.index.iri(node) for node in things if self.index.is_iri(node)]
         if 2 * (sum(node in named for node in things) + sum(bool(self.from_table(iri)) for iri in iris)) >= len(things):
-            return Custom(tuple(sources), reads_iris=2 * sum(bool(DIGIT.search(local_name(iri))) for iri in iris) < len(iris))
+            return Custom(
+                tuple(sources), reads_iris=2 * sum(bool(DIGIT.search(local_name(iri))) for iri in iris) < len(iris)
+            )
         return self._custom_without_names(class_, things, tuple(sources))
 
     def _custom_without_names(self, class_: str, things: list[int], sources: tuple[tuple[str, ...], ...]) -> Custom:
@@ -186,13 +191,17 @@ class Namer:
         identifier = "" if has_words else self._identifier(class_, things)
         is_unshared = all(self.index.degree(node, inverted=True) <= 1 for node in things)
         # An address or a price is one thing's own, and holds only values.
-        is_detail = all(self.index.degree(node, inverted=True) == 1 and self._holds_only_values(node) for node in things)
+        is_detail = all(
+            self.index.degree(node, inverted=True) == 1 and self._holds_only_values(node) for node in things
+        )
         is_mediator = is_unshared and not has_words and (is_detail or not (reads_iris or identifier))
         return Custom(sources, identifier, reads_iris, is_mediator and any(map(self._ends, things)))
 
     def _identifier(self, class_: str, things: list[int]) -> str:
         noun = self.classes.ontology.noun(class_).lower()
-        words = [own for word in IDENTIFIER_WORDS for own in (f"{noun} {word}", f"{noun.rpartition(' ')[2]} {word}", word)]
+        words = [
+            own for word in IDENTIFIER_WORDS for own in (f"{noun} {word}", f"{noun.rpartition(' ')[2]} {word}", word)
+        ]
         for predicate in (iri for iri in self.index.predicates if self._words[iri] in words):
             codes = {self.text(node, predicate) for node in set(things)}
             if len(codes) == len(set(things)) and all(code and len(code) <= 20 for code in codes):

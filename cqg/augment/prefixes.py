@@ -5,7 +5,8 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
 
-from cqg.graph.names import DBPEDIA, FREEBASE, WIKIDATA, Spellings
+from cqg.graph import dbpedia, freebase, wikidata
+from cqg.graph.names import Spellings
 from cqg.graph.ontology import OWL, RDF, RDFS
 from cqg.graph.syntax import XSD
 from cqg.records.rdf import BASE_IRI
@@ -21,20 +22,20 @@ USUAL = {
     "dc": "http://purl.org/dc/elements/1.1/",
     "dcterms": "http://purl.org/dc/terms/",
     "ex": BASE_IRI,
-    "ns": FREEBASE,
-    "dbr": DBPEDIA + "resource/",
-    "dbo": DBPEDIA + "ontology/",
-    "dbp": DBPEDIA + "property/",
-    "wd": WIKIDATA + "entity/",
-    "wdt": WIKIDATA + "prop/direct/",
-    "p": WIKIDATA + "prop/",
-    "ps": WIKIDATA + "prop/statement/",
-    "pq": WIKIDATA + "prop/qualifier/",
+    "ns": freebase.NAMESPACE,
+    "dbr": dbpedia.SITE + "resource/",
+    "dbo": dbpedia.SITE + "ontology/",
+    "dbp": dbpedia.SITE + "property/",
+    "wd": wikidata.SITE + "entity/",
+    "wdt": wikidata.DIRECT,
+    "p": wikidata.CLAIM,
+    "ps": wikidata.VALUE,
+    "pq": wikidata.QUALIFIER,
 }
 MAX_NEW = 20
 PLAIN_PREFIX = re.compile(r"([A-Za-z][A-Za-z0-9_-]*)?")
-# What every engine takes after a prefix. Some stumble over a second dot.
-PLAIN_LOCAL = re.compile(r"[A-Za-z0-9_][A-Za-z0-9_-]*(\.[A-Za-z0-9_-]+)*")
+# What every engine takes after a prefix. pyoxigraph refuses a second dot.
+PLAIN_LOCAL = re.compile(r"[A-Za-z0-9_][A-Za-z0-9_-]*(\.[A-Za-z0-9_-]+)?")
 
 
 def namespace_of(iri: str) -> str:

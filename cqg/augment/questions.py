@@ -55,7 +55,9 @@ class Questions:
             return False
         self._meanings.update(claims)
         if self.n:
-            record["questions"] = [own for own in record["questions"] if _key(own) == own_key or _key(own) not in self._meanings]
+            record["questions"] = [
+                own for own in record["questions"] if _key(own) == own_key or _key(own) not in self._meanings
+            ]
             self._meanings.update((_key(own), own_meaning) for own in record["questions"])
             self._of_records.update(map(_key, record["questions"]))
         self._of_records.add(own_key)

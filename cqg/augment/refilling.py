@@ -12,7 +12,7 @@ from cqg.augment.terms import Sort, is_literal
 from cqg.augment.trees import TEXT_TESTS, find, predicates_in, rewritten, tested
 from cqg.augment.view import View
 from cqg.augment.walker import Walker
-from cqg.graph.syntax import Call, Constant, Expression, Path, Select, Triple, Values
+from cqg.graph.syntax import Call, Constant, Path, Select, Triple, Values
 
 End = str | Constant  # a constant is matched like a variable, and then replaced by its match
 TESTS = ("=", "IN", "<", ">", "<=", ">=", *TEXT_TESTS)
@@ -45,7 +45,9 @@ class Refiller:
         for values in find(query, Values):
             if len(values.variables) == 1:
                 self.tests.append((Call("IN", ()), values.variables[0], find(values, Constant)))
-        self.tests = [(call, variable, constants) for call, variable, constants in self.tests if constants and variable in ends]
+        self.tests = [
+            (call, variable, constants) for call, variable, constants in self.tests if constants and variable in ends
+        ]
 
     def _add_edges(self, start: Any, path: str | Constant | Path, end: Any) -> None:
         """Enough of a path to find a likely match. The engine has the last word."""
@@ -86,7 +88,9 @@ class Refiller:
         for call, variable, constants in self.tests:
             for constant in (own for own in constants if own not in changes):
                 # "France or Germany" needs a second match.
-                is_first = not any(variable == own and not changes.keys().isdisjoint(earlier) for _, own, earlier in self.tests)
+                is_first = not any(
+                    variable == own and not changes.keys().isdisjoint(earlier) for _, own, earlier in self.tests
+                )
                 node = (match if is_first else self._match(walk)).get(variable, -1)
                 require(node >= 0)
                 changes[constant] = self._like(walk, constant, call, node)
@@ -114,7 +118,9 @@ class Refiller:
             is_start = call.name == "STRSTARTS" or constant.text.startswith("^")
             word = walk.pick(words[:1] if is_start else words[-1:] if call.name == "STRENDS" else words)
             is_lower = constant.text.islower()
-            return constant._replace(text=("^" if constant.text.startswith("^") else "") + (word.lower() if is_lower else word))
+            return constant._replace(
+                text=("^" if constant.text.startswith("^") else "") + (word.lower() if is_lower else word)
+            )
         if value.sort is Sort.DATE and constant.kind == "number":
             return number(int(value.text[:4]))
         if value.sort is Sort.NUMBER and call.name not in ("=", "IN"):

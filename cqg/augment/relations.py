@@ -11,7 +11,7 @@ from cqg.augment.index import Hop, spread
 from cqg.augment.knowledge import KnowledgeGraph
 from cqg.augment.terms import FOREIGN_TEXT, Sort, is_literal, read_value
 from cqg.english import is_time_label
-from cqg.graph.names import WIKIDATA
+from cqg.graph import wikidata
 
 SAMPLE, MIN_SAMPLE = 48, 24  # nodes; with fewer, nothing is judged
 MAX_COMMON_END = 0.8  # a relation that leads this share of nodes to one end can be guessed
@@ -25,7 +25,6 @@ ADDITIVE = re.compile(
 )
 UNREADABLE = re.compile(r"(?i)[0-9a-f-]{24,}|\S+\.(jpe?g|png|gif|svg|bmp|webp|tiff?)(\?\S*)?")
 LINKS = re.compile(r"\b(home ?page|web ?(site|page)|url|link|mbox|e-?mail)$")
-WIKIDATA_PROPERTY = re.compile(re.escape(WIKIDATA) + r"prop/(statement/|qualifier/)?(P\d+)")
 
 
 class Relation:
@@ -92,8 +91,20 @@ class Relation:
     @cached_property
     def is_category(self) -> bool:
         """Whether its ends are shared, as countries are, and e-mail addresses are not."""
-        starts = self.graph.index.starts(self.hops[-1].back)
-        return len(starts) >= 1.5 * len(self.back.starts)
+        return self.back.breadth >= 1.5 and not self.has_numbers_as_text
+
+    @cached_property
+    def breadth(self) -> float:
+        """How many ends a start has, on average."""
+        return len(self.graph.index.starts(self.hops[0])) / max(len(self.starts), 1)
+
+    @cached_property
+    def has_numbers_as_text(self) -> bool:
+        """Nobody looks things up by the quantity "61"."""
+        if self.sort is not Sort.TEXT or self.is_code:
+            return False
+        texts = [self.graph.name(ends[0]) or "" for ends in self.sample.values()]
+        return all(text.strip("+-").replace(".", "").isdigit() for text in texts)
 
     @cached_property
     def is_measure(self) -> bool:
@@ -140,7 +151,9 @@ class Relations:
         self._by_first_hop = {hop: list(filter(self._is_worth_asking, self._starting_with(hop))) for hop in hops}
         self.all = [relation for own in self._by_first_hop.values() for relation in own]
         self.predicates = {hop.predicate for relation in self.all for hop in relation.hops}
-        self.predicates.update(hop.predicate for onward in self.mediator_hops.values() for hop in onward if _is_qualifier(hop))
+        self.predicates.update(
+            hop.predicate for onward in self.mediator_hops.values() for hop in onward if _is_qualifier(hop)
+        )
         for iri in self.index.predicates:
             if iri not in self.predicates and iri not in self.left_out:
                 self.left_out[iri] = self._reason_by_values(iri)
@@ -168,7 +181,11 @@ class Relations:
         sort = sorts.most_common(1)[0][0]
         # A web address is no thing with a name. It is asked for only where the graph holds it as text.
         is_link = sort is Sort.THING and not hop.inverted and LINKS.search(self.graph.label(hop.predicate) or "")
-        return Sort.OTHER if is_link and all(term.startswith(("<http", "<mailto")) and not self._is_described(term) for term in terms) else sort
+        return (
+            Sort.OTHER
+            if is_link and all(term.startswith(("<http", "<mailto")) and not self._is_described(term) for term in terms)
+            else sort
+        )
 
     def _is_described(self, term: str) -> bool:
         node = self.index.nodes[term]
@@ -177,7 +194,9 @@ class Relations:
     def _is_named(self, hop: Hop) -> bool:
         """Whether a hop often leads to a name or a value."""
         ends = self._ends(hop, 100)
-        return self.sort_of(hop) is not Sort.OTHER and sum(bool(self.graph.name(end)) for end in ends) >= 0.1 * len(ends)
+        return self.sort_of(hop) is not Sort.OTHER and sum(bool(self.graph.name(end)) for end in ends) >= 0.1 * len(
+            ends
+        )
 
     def _onward_hops(self, hop: Hop) -> list[Hop]:
         """If a hop leads to mediators, those that lead on from them to names and values."""
@@ -206,11 +225,11 @@ class Relations:
 
     def _is_one_fact(self, first: Hop, second: Hop) -> bool:
         """A Wikidata statement leads from its item to its value, and is crossed only where no wdt: triple does that."""
-        found = [WIKIDATA_PROPERTY.fullmatch(hop.predicate) for hop in (first, second)]
-        if not (found[0] and found[1]):
-            return not any(found)
-        has_direct = len(self.index.starts(Hop(f"{WIKIDATA}prop/direct/{found[0][2]}"))) > 0
-        return found[0][2] == found[1][2] and {found[0][1], found[1][1]} == {None, "statement/"} and not has_direct
+        spaces, ids = zip(*(wikidata.split_property(hop.predicate) for hop in (first, second)))
+        if not any(ids):
+            return True
+        is_to_value = ids[0] == ids[1] and set(spaces) == {wikidata.CLAIM, wikidata.VALUE}
+        return is_to_value and not self.index.has_predicate(wikidata.DIRECT + ids[0])
 
     def _is_worth_asking(self, relation: Relation) -> bool:
         return relation.is_telling and self.is_chosen(relation)
@@ -234,7 +253,7 @@ class Relations:
 
 
 def _is_qualifier(hop: Hop) -> bool:
-    return hop.predicate.startswith(WIKIDATA + "prop/qualifier/")
+    return hop.predicate.startswith(wikidata.QUALIFIER)
 
 
 def _sort_of_term(term: str) -> Sort:

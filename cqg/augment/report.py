@@ -85,13 +85,21 @@ class Report:
         """What the user's files and options have to do with. `unasked` has the rest."""
         graph, job, notes = self.graph, self.job, []
         if skipped := graph.loaded.skipped.count:
-            notes.append(Note(f"Faults in the files, whose triples were skipped: {skipped}", tuple(graph.loaded.skipped.problems)))
+            notes.append(
+                Note(
+                    f"Faults in the files, whose triples were skipped: {skipped}", tuple(graph.loaded.skipped.problems)
+                )
+            )
         if namesakes := graph.namer.namesakes:
             names = Counter(str(graph.name(node)) for node in sorted(namesakes)[:10_000])
             commonest = ", ".join(name for name, _ in names.most_common(5))
-            notes.append(Note(f"Things that share a name, and so are named in no question: {len(namesakes)} ({commonest})"))
+            notes.append(
+                Note(f"Things that share a name, and so are named in no question: {len(namesakes)} ({commonest})")
+            )
         if job.exclusions:
-            notes.append(Note(f"--exclude has {job.exclusions.describe()}. Queries left out for it: {job.left_out[EXCLUDED]}"))
+            notes.append(
+                Note(f"--exclude has {job.exclusions.describe()}. Queries left out for it: {job.left_out[EXCLUDED]}")
+            )
         if reasons := [(reason, count) for reason, count in job.left_out.most_common() if reason != EXCLUDED]:
             details = tuple(f"{count}: {reason}" for reason, count in reasons)
             notes.append(Note(f"Queries left out for their questions: {sum(count for _, count in reasons)}", details))
@@ -113,7 +121,10 @@ class Report:
         by_reason: dict[str, list[str]] = {}
         for iri, reason in self.job.view.relations.left_out.items():
             by_reason.setdefault(reason, []).append(self.short(iri))
-        return [Note(f"Predicates not asked about ({reason}): {len(own)}", tuple(sorted(own))) for reason, own in by_reason.items()]
+        return [
+            Note(f"Predicates not asked about ({reason}): {len(own)}", tuple(sorted(own)))
+            for reason, own in by_reason.items()
+        ]
 
     def describe(self) -> str:
         """For the terminal."""

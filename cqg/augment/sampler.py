@@ -114,7 +114,9 @@ class Sampler:
                 heir.weight += source.weight
             elif not self.is_thorough and not self.is_mix_set:
                 left = sum(sources[own].weight for _, own in due)
-                if left < MIN_MIX_LEFT * sum(own.weight for at, own in enumerate(sources) if own.made or at not in started):
+                if left < MIN_MIX_LEFT * sum(
+                    own.weight for at, own in enumerate(sources) if own.made or at not in started
+                ):
                     return
 
     def _next(self, source: Source) -> Draft | None:
@@ -129,8 +131,12 @@ class Sampler:
             about = draft.about
             if hash(about.key) in walker.seen or not walker.owns(about.mentions):
                 continue
-            predicates = {relation.hops[-1 if relation.hops[0].inverted else 0].predicate for relation in about.relations}
-            if self._is_crowded(about.mentions, ENTITY_SHARE * source.leeway) or self._is_crowded(predicates, self._predicate_share * source.leeway):
+            predicates = {
+                relation.hops[-1 if relation.hops[0].inverted else 0].predicate for relation in about.relations
+            }
+            if self._is_crowded(about.mentions, ENTITY_SHARE * source.leeway) or self._is_crowded(
+                predicates, self._predicate_share * source.leeway
+            ):
                 source.tries += 1
                 crowded += 1
                 if crowded % MAX_CROWDED == 0:

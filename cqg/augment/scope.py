@@ -9,14 +9,13 @@ import numpy as np
 from cqg.augment.index import Hop, TripleIndex
 from cqg.augment.prefixes import Prefixes
 from cqg.augment.terms import is_literal, read_value
-from cqg.graph.names import FREEBASE, WIKIDATA
+from cqg.graph import freebase, wikidata
 from cqg.graph.ontology import AXIOMS, LABELS, OWL, RDF, RDFS, SCHEMA_ORG, SH, Statement
 from cqg.graph.syntax import RDF_TYPE
 
 VOID = "http://rdfs.org/ns/void#"
-WIKIBASE = "http://wikiba.se/ontology#"
 # Their predicates and classes describe vocabularies and files, not the world.
-VOCABULARIES = (RDF, RDFS, OWL, SH, VOID, WIKIBASE, "http://purl.org/vocab/vann/", "http://spinrdf.org/")
+VOCABULARIES = (RDF, RDFS, OWL, SH, VOID, wikidata.ONTOLOGY, "http://purl.org/vocab/vann/", "http://spinrdf.org/")
 PLAIN_CLASSES = (OWL + "Thing", OWL + "NamedIndividual", RDFS + "Resource")  # ordinary things have these too
 HEADERS = (OWL + "Ontology", VOID + "Dataset")
 BOOKKEEPING = (
@@ -25,8 +24,11 @@ BOOKKEEPING = (
     "http://www.w3.org/ns/prov#wasDerivedFrom",
     "http://dbpedia.org/ontology/wikiPage",
     "http://dbpedia.org/property/wikiPage",
-    *(FREEBASE + own for own in ("type.", "key", "freebase.", "common.topic.topic_equivalent_webpage")),
-    *(f"{WIKIDATA}prop/{own}" for own in ("reference/", "statement/value", "qualifier/value", "direct-normalized/")),
+    *(freebase.NAMESPACE + own for own in ("type.", "key", "freebase.", "common.topic.topic_equivalent_webpage")),
+    *(
+        f"{wikidata.SITE}prop/{own}"
+        for own in ("reference/", "statement/value", "qualifier/value", "direct-normalized/")
+    ),
     *(namespace + own for namespace in SCHEMA_ORG for own in ("sameAs", "version", "dateModified")),
     *(f"http://www.w3.org/2004/02/skos/core#{own}" for own in ("altLabel", "hiddenLabel", "exactMatch", "closeMatch")),
 )
@@ -68,7 +70,7 @@ def ontology_nodes(index: TripleIndex) -> set[int]:
     for class_ in np.unique(index.starts(Hop(RDF_TYPE, True))).tolist():
         nodes.add(class_)
         iri = index.iri(class_)
-        if iri.startswith(VOCABULARIES) and iri not in PLAIN_CLASSES and not iri.startswith(WIKIBASE):
+        if iri.startswith(VOCABULARIES) and iri not in PLAIN_CLASSES and not iri.startswith(wikidata.ONTOLOGY):
             nodes.update(index.follow(class_, Hop(RDF_TYPE, True)))
     headers = {node for iri in HEADERS for node in subjects_with(index, RDF_TYPE, iri)}
     for header in headers:

@@ -9,7 +9,7 @@ from urllib.parse import quote
 
 from pyoxigraph import BlankNode, Literal, NamedNode, Quad
 
-from cqg.graph.names import FREEBASE
+from cqg.graph import freebase
 from cqg.graph.ontology import RDF, RDFS
 from cqg.graph.syntax import XSD
 from cqg.records import BadRecord
@@ -123,7 +123,7 @@ def _literal(cell: str, row: Cells, is_coded: bool) -> Literal | None:
 
 def _iri(cell: str, is_freebase: bool) -> NamedNode:
     if (is_freebase or FREEBASE_ENTITY.fullmatch(cell)) and (path := FREEBASE_ID.fullmatch(cell)):
-        return NamedNode(FREEBASE + path[1][1:].replace("/", "."))
+        return NamedNode(freebase.NAMESPACE + path[1][1:].replace("/", "."))
     if URL.fullmatch(cell):
         return NamedNode(cell.strip("<>"))
     return NamedNode(BASE_IRI + quote(cell, safe=":(),'"))

@@ -2,23 +2,23 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Callable
 from functools import lru_cache
 from typing import NamedTuple
 
 from cqg.augment import engine
-from cqg.augment.drafts import Cell, all_of, compared
 from cqg.augment.classes import SUBCLASS_PREDICATES
-from collections.abc import Callable
-from cqg.graph.syntax import RDFS, Call, Constant, Element, Expression, Triple
+from cqg.augment.drafts import Cell, all_of, compared
 from cqg.augment.index import Hop
 from cqg.augment.inference import infer_schema
 from cqg.augment.knowledge import KnowledgeGraph
 from cqg.augment.relations import Relation, Relations
 from cqg.augment.terms import FOREIGN_TEXT, LONG_TEXT, Sort, Value, constant, is_literal, read_value
 from cqg.english import analyze
-from cqg.graph.names import FREEBASE, WIKIDATA
+from cqg.graph import freebase, wikidata
 from cqg.graph.ontology import words_of
 from cqg.graph.schema import PredicateFacts
+from cqg.graph.syntax import RDFS, Call, Constant, Element, Expression, Triple
 
 MAX_CLASS = 20_000  # things of a class that a query may range over
 CANONICAL = re.compile(r"0|-?[1-9][0-9]*|\d{4}-\d\d-\d\d")
@@ -41,7 +41,9 @@ class View:
         self.facts = lru_cache(None)(self._facts)
         self.relation_key = lru_cache(None)(self._relation_key)
         self.noun_at = lru_cache(None)(self._noun_at)
-        self.seed_name = lru_cache(None)(lambda relation: " ".join(self.relation_key(hop.predicate) for hop in relation.hops))
+        self.seed_name = lru_cache(None)(
+            lambda relation: " ".join(self.relation_key(hop.predicate) for hop in relation.hops)
+        )
         self.name_of = lru_cache(1 << 16)(self._name_of)
         self.constant = lru_cache(1 << 16)(lambda node: constant(self.index.terms[node]))
         self.cell = lru_cache(1 << 17)(self._cell)
@@ -65,9 +67,9 @@ class View:
 
     def _relation_key(self, predicate: str) -> str:
         """The same for a predicate and its inverse, and for all the spellings of a Wikidata property."""
-        if predicate.startswith(WIKIDATA):
+        if predicate.startswith(wikidata.SITE):
             return predicate.rpartition("/")[2]
-        own = predicate.removeprefix(FREEBASE)
+        own = predicate.removeprefix(freebase.NAMESPACE)
         return min(own, self.facts(predicate).inverse or self.graph.ontology.inverses.get(predicate) or own)
 
     def type_at(self, hop: Hop) -> str:
@@ -149,7 +151,9 @@ class View:
     def _texts(self, things: frozenset[int], relation: Relation) -> list[tuple[str, int]]:
         """Each text in lower case, with its thing. Empty if some are not text, or were too long to keep."""
         terms = [(self.index.terms[node], thing) for thing in sorted(things) for node in relation.follow(thing)]
-        if any(not is_literal(term) or term in (LONG_TEXT, FOREIGN_TEXT) or read_value(term).datatype for term, _ in terms):
+        if any(
+            not is_literal(term) or term in (LONG_TEXT, FOREIGN_TEXT) or read_value(term).datatype for term, _ in terms
+        ):
             return []
         return [(read_value(term).text.lower(), thing) for term, thing in terms]
 

@@ -5,16 +5,17 @@ import zlib
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import TypeVar
 
-from cqg.augment.drafts import Cell, Draft, Rejected, Things, all_of, compared, count_of, require, variable_for
-from cqg.augment.index import Hop
-from cqg.augment.relations import Relation
+from cqg.augment.drafts import Cell, Draft, Rejected, Things, count_of, require, variable_for
+from cqg.augment.relations import UNREADABLE, Relation
 from cqg.augment.terms import Sort
 from cqg.augment.view import MAX_CLASS, View
-from cqg.graph.syntax import Call, Column, Constant, Element, Expression, Group, Select, Triple
+from cqg.graph.syntax import Column, Element, Expression, Group, Select
 
 MAX_ANSWERS = 20
 MAX_ROWS = 100  # of a question about a whole class
 MAX_SET = 2000  # nodes that one named thing or value leads to
+MIN_COLLECTION = 4  # things that are worth narrowing down or ranking
+SMALL_SET_CHANCE = 0.15  # that fewer will do, as a small graph has no more
 MAX_NAME_LOOKUPS = 20  # tries for a start that a question can name
 
 Item = TypeVar("Item")
@@ -32,7 +33,9 @@ class Walker:
         self.between_things = [own for own in self.from_things if own.sort is Sort.THING]
         self.from_texts = [own for own in relations if own.back.sort is Sort.TEXT and own.sort is Sort.THING]
         self.from_booleans = [own for own in relations if own.back.sort is Sort.BOOLEAN]
-        self.forking = [own for own in self.between_things if len(own.forks)]
+        forking = [own for own in self.between_things if len(own.forks)]
+        # People count and rank the products of a category, and seldom the categories of a product.
+        self.forking = forking + [own for own in forking if own.breadth >= MIN_COLLECTION] * 4
         self.from_categories = [own for own in self.from_texts if own.back.is_category]
         self.to_mediators = [
             hop
@@ -97,10 +100,10 @@ class Walker:
             require(self.graph.hidden.isdisjoint(mediators))
         return frozenset(ends)
 
-    def reach(self, start: Expression, nodes: Iterable[int], relation: Relation, needs_noun: bool = False) -> Things:
+    def reach(self, start: Expression, nodes: Iterable[int], relation: Relation) -> Things:
         """Where a relation leads from `nodes`, for which `start` stands. The caller adds what is known of them."""
         members = self.ends(nodes, relation)
-        class_ = self._class_to_state(members, relation, needs_noun) if relation.sort is Sort.THING else ""
+        class_ = self._class_to_state(members, relation) if relation.sort is Sort.THING else ""
         noun = self.graph.ontology.noun(class_) if class_ else self.view.noun_at(relation.hops[-1])
         variable = self.variable(noun)
         patterns = self.patterns(start, relation, variable)
@@ -112,7 +115,7 @@ class Walker:
         key = relation, class_
         return Things(variable, patterns, members, key, "", class_ or relation.end_class, (), (relation,), is_single)
 
-    def _class_to_state(self, members: frozenset[int], relation: Relation, needs_noun: bool) -> str:
+    def _class_to_state(self, members: frozenset[int], relation: Relation) -> str:
         """A query states a class only where that gives the question a noun, or narrows its answers."""
         classes, hop = self.view.classes, relation.hops[-1]
         if not classes.below:
@@ -122,30 +125,30 @@ class Walker:
             own = [class_ for class_ in own if relation.end_class in self.graph.ontology.ancestors(class_)[1:]]
         if not own or not self.graph.is_asked_class(class_ := self.pick(own)):
             return ""
-        if not self.view.noun_at(hop) and (needs_noun or hop.inverted or self.chance(0.7)):
+        if not self.view.noun_at(hop):
             return class_
         if not classes.is_plain(class_) or all(classes.has(node, class_) for node in members):
             return ""
         return class_ if self.chance(0.3 if relation.end_class else 0.7) else ""
 
-    def linked_to(self, anchor: int, relation: Relation, needs_noun: bool = False) -> Things:
-        things = self.reach(self.view.constant(anchor), (anchor,), relation, needs_noun)
+    def linked_to(self, anchor: int, relation: Relation) -> Things:
+        things = self.reach(self.view.constant(anchor), (anchor,), relation)
         require(anchor not in things.members)
         return things._replace(key=(anchor, things.key), seed=self.seed(anchor, relation), mentions=(anchor,))
 
     def seed(self, anchor: int, relation: Relation) -> str:
         return f"{self.view.index.terms[anchor]} {self.view.seed_name(relation)}"
 
-    def linked(self, relations: Sequence[Relation], needs_noun: bool = False) -> Things:
+    def linked(self, relations: Sequence[Relation]) -> Things:
         """Every relation gets the same chance, whatever its share of the triples."""
         relation = self.pick(relations)
-        return self.linked_to(self.anchor(relation.starts), relation, needs_noun)
+        return self.linked_to(self.anchor(relation.starts), relation)
 
     def several(self, relations: Sequence[Relation]) -> Things:
         """Two or more things that have a named thing or a value in common."""
         relation = self.pick(relations)
-        things = self.linked_to(self.anchor(relation.forks), relation, needs_noun=True)
-        require(len(things.members) > 1)
+        things = self.linked_to(self.anchor(relation.forks), relation)
+        require(len(things.members) >= (2 if self.chance(SMALL_SET_CHANCE) else MIN_COLLECTION))
         return things
 
     def whole_class(self, class_: str = "") -> Things:
@@ -185,7 +188,7 @@ class Walker:
         """Answers have names, and the question does not give them away."""
         cells = [self.view.cell(node) for node in nodes]
         asked = " | ".join([str(self.graph.name(node)) for node in things.mentions]).lower()
-        require(all(cell.name and cell.name.lower() not in asked for cell in cells))
+        require(all(cell.name and cell.name.lower() not in asked and not UNREADABLE.fullmatch(cell.name) for cell in cells))
         return cells
 
     def listing(self, things: Things, most: int = MAX_ANSWERS) -> Draft:

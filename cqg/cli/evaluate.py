@@ -5,9 +5,9 @@ import json
 from pathlib import Path
 from typing import Any
 
-from cqg.records.splits import sound_records
 from cqg.evaluate import metrics
 from cqg.records import fields
+from cqg.records.splits import sound_records
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

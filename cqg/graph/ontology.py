@@ -11,9 +11,9 @@ from urllib.parse import unquote
 from cqg.english import is_person_noun
 from cqg.graph.names import WORD_BOUNDARY, plain_case
 from cqg.graph.schema import Schema
+from cqg.graph.syntax import RDFS
 
 RDF = "http://www.w3.org/1999/02/22-rdf-syntax-ns#"
-RDFS = "http://www.w3.org/2000/01/rdf-schema#"
 OWL = "http://www.w3.org/2002/07/owl#"
 SH = "http://www.w3.org/ns/shacl#"
 SCHEMA_ORG = ("http://schema.org/", "https://schema.org/")
@@ -99,7 +99,10 @@ class Ontology:
         return plain_case(label) if " " in label else words_of(label)
 
     def is_person(self, class_: str) -> bool:
-        return any(own in self.people or is_person_noun(tuple(self.noun(own).lower().split())) for own in self.ancestors(class_))
+        return any(
+            own in self.people or is_person_noun(tuple(self.noun(own).lower().split()))
+            for own in self.ancestors(class_)
+        )
 
     def predicate_labels(self) -> dict[str, str]:
         """Labels as a question would have them: "depth (mm)" is "depth", unless there is another depth."""
@@ -118,7 +121,8 @@ class Ontology:
         facts = {"label": self.predicate_labels(), "domain": self.domains, "range": self.ranges}
         facts["inverse"] = self.inverses
         predicates = {
-            iri: {name: known[iri] for name, known in facts.items() if known.get(iri)} for iri in sorted(self.properties)
+            iri: {name: known[iri] for name, known in facts.items() if known.get(iri)}
+            for iri in sorted(self.properties)
         }
         classes = sorted(self.classes)
         return Schema(

@@ -2,12 +2,12 @@
 
 import re
 
-from cqg.augment.drafts import Draft, Things, all_of, require
+from cqg.augment.drafts import Composed, Draft, Things, all_of, require
 from cqg.augment.index import Hop
 from cqg.augment.kinds.lookups import truth
 from cqg.augment.relations import Relation
 from cqg.augment.terms import Sort
-from cqg.augment.walker import Walker
+from cqg.augment.walker import MIN_COLLECTION, SMALL_SET_CHANCE, Walker
 from cqg.english import FUNCTION_WORDS
 from cqg.graph.syntax import Call, Constant, Element, Filter, Group, Select, Values
 
@@ -19,8 +19,8 @@ def _is_condition(relation: Relation) -> bool:
     return relation.sort is Sort.THING or (relation.sort is Sort.TEXT and relation.is_category)
 
 
-def conjunction(walk: Walker) -> Draft:
-    """Which members of Sales know about sensors?"""
+def conjunction(walk: Walker) -> Composed:
+    """The members of Sales who know about sensors."""
     first = walk.some(whole=0)
     answer = walk.member(first)
     relation = walk.pick([own for own in walk.view.relations.of(answer) if _is_condition(own)])
@@ -30,6 +30,7 @@ def conjunction(walk: Walker) -> Draft:
     members = walk.ends((anchor,), relation.back)
     common = first.members & members
     require(len(common) < min(len(first.members), len(members)) and anchor not in members)
+    require(len(members) >= MIN_COLLECTION or walk.chance(SMALL_SET_CHANCE))
     patterns = walk.patterns(first.variable, relation, walk.view.constant(anchor))
     key, seed = (anchor, (relation.back, "")), walk.seed(anchor, relation.back)
     second = Things(first.variable, patterns, members, key, seed, "", (anchor,), (relation.back,))
@@ -42,17 +43,14 @@ def conjunction(walk: Walker) -> Draft:
         mentions=(*first.mentions, anchor),
         relations=(*first.relations, relation.back),
     )
-    draft = walk.listing_or_counting(things)
-    recompose = "intersect(#1, #2)" if draft.about is things else "count(intersect(#1, #2))"
-    return draft._replace(parts=(first, second), recompose=recompose)
+    return Composed(things, (first, second), "intersect(#1, #2)")
 
 
 def value(walk: Walker) -> Draft:
     """Which suppliers are in "France"? Whose email is this?"""
     relations = walk.from_categories if walk.from_categories and walk.chance(0.6) else walk.from_texts
-    things = walk.linked(relations, needs_noun=True)
-    text, relation = walk.graph.name(things.mentions[0]) or "", things.relations[0].back
-    require(not text.replace(".", "").isdigit() or relation.is_code)  # a number that is held as text
+    things = walk.linked(relations)
+    require(not things.relations[0].back.has_numbers_as_text)
     return walk.listing_or_counting(things)
 
 
@@ -67,7 +65,7 @@ def boolean(walk: Walker) -> Draft:
         about = Things("", patterns, frozenset(), key, seed, "", (anchor,), (relation,))
         return Draft(Select("ASK", (), Group(patterns)), truth("true" in values), about)
     if walk.chance(0.1):
-        things = walk.linked_to(walk.pick(relation.back.starts), relation.back, needs_noun=True)
+        things = walk.linked_to(walk.pick(relation.back.starts), relation.back)
         return walk.listing_or_counting(things._replace(mentions=()))
     things = walk.some(whole=0)
     relation = walk.relation_from(things, lambda own: own.sort is Sort.BOOLEAN)
@@ -129,13 +127,13 @@ def negation(walk: Walker) -> Draft:
 def either(walk: Walker) -> Draft:
     """Which suppliers are in France or Germany?"""
     relation = walk.pick(walk.from_categories if walk.from_categories and walk.chance(0.3) else walk.forking)
-    require(relation.back.is_category)
+    require(relation.breadth >= MIN_COLLECTION or (relation.back.sort is Sort.TEXT and relation.back.is_category))
     one, other = walk.anchor(relation.forks), walk.pick(relation.forks)
     classes = walk.view.classes
     require(one != other and walk.graph.can_mention(other) and classes.narrowest(one) == classes.narrowest(other))
     pair = sorted((one, other))
     variable = walk.variable(walk.view.noun_at(relation.back.hops[-1]))
-    things = walk.reach(variable, pair, relation, needs_noun=True)
+    things = walk.reach(variable, pair, relation)
     each = [things.members.intersection(relation.follow(node)) for node in pair]
     require(things.members not in each and things.members.isdisjoint(pair))
     choice: Element = Values((variable,), tuple((walk.view.constant(node),) for node in pair))

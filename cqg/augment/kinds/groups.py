@@ -20,7 +20,9 @@ def _function_for(walk: Walker, relation: Relation) -> str:
     """Nobody adds up heights, or averages years."""
     if relation.is_year:
         return walk.pick(("MIN", "MAX"))
-    return walk.pick(("AVG", "AVG", "AVG", "MIN", "MAX", "SUM", "SUM") if relation.is_additive else ("AVG", "AVG", "MIN", "MAX"))
+    return walk.pick(
+        ("AVG", "AVG", "AVG", "MIN", "MAX", "SUM", "SUM") if relation.is_additive else ("AVG", "AVG", "MIN", "MAX")
+    )
 
 
 def _exactly(walk: Walker, function: str, values: list[Measured]) -> Cell:
@@ -47,7 +49,9 @@ def aggregate(walk: Walker) -> Draft:
     walk.check_new(about.key)
     variable, patterns = walk.value_of(things, relation)
     column = Column(Call(function, (variable,)), prefixed_variable(WORDS[function], variable))
-    return Draft(Select("SELECT", (column,), Group(things.patterns + patterns)), [(_exactly(walk, function, values),)], about)
+    return Draft(
+        Select("SELECT", (column,), Group(things.patterns + patterns)), [(_exactly(walk, function, values),)], about
+    )
 
 
 def group(walk: Walker) -> Draft:
@@ -82,7 +86,9 @@ def group(walk: Walker) -> Draft:
 
     query = Select("SELECT", (Column(variable), column), Group(things.patterns + patterns), (Column(variable),))
     query, shown = _some_groups(walk, query, sizes)
-    about = about._replace(key=(about.key, bool(query.having), query.limit, query.order_by[:1] and query.order_by[0].descending))
+    about = about._replace(
+        key=(about.key, bool(query.having), query.limit, query.order_by[:1] and query.order_by[0].descending)
+    )
     walk.check_new(about.key)
     cells = walk.cells(about, shown)
     if len(query.columns) == 1:

@@ -1,13 +1,14 @@
 """Queries that look up what a graph says of one thing, or of one class."""
 
-from cqg.augment.drafts import Cell, Draft, FollowUp, Things, require
-from cqg.augment.relations import WIKIDATA_PROPERTY, Relation
+from cqg.augment.drafts import Cell, Composed, Draft, FollowUp, Things, require
+from cqg.augment.relations import Relation
 from cqg.augment.terms import Sort
-from cqg.augment.walker import MAX_ANSWERS, MAX_ROWS, Walker
 from cqg.augment.view import triple
+from cqg.augment.walker import MAX_ANSWERS, MAX_ROWS, Walker
+from cqg.graph import wikidata
 from cqg.graph.syntax import Column, Element, Expression, Group, Select
 
-MAX_MIDDLE = 20  # things halfway along a chain
+MAX_MIDDLE = 100  # things halfway along a chain
 
 
 def simple(walk: Walker) -> Draft:
@@ -17,15 +18,16 @@ def simple(walk: Walker) -> Draft:
     return walk.listing(things)
 
 
-def composition(walk: Walker) -> Draft:
-    """What is the phone number of Ada's manager?"""
-    middle = walk.linked(walk.between_things, needs_noun=True)
+def composition(walk: Walker) -> Composed:
+    """The phone number of Ada's manager."""
+    middle = walk.linked(walk.between_things)
     require(len(middle.members) <= MAX_MIDDLE)
     relation = walk.relation_from(middle, lambda own: own.sort is not Sort.BOOLEAN)
     end = walk.reach(middle.variable, middle.members, relation)
     require(end.members.isdisjoint((*middle.members, *middle.mentions)))
-    # Of several things, people ask what they come to together: not for a list of loose values, nor for ever more things.
-    require(len(middle.members) == 1 or (relation.sort is Sort.THING and len(end.members) <= 2 * len(middle.members)))
+    # Of several things, people ask neither for a list of loose values, nor for ever more things.
+    is_one = len(middle.members) == 1 and middle.relations[0].breadth < 2
+    require(is_one or (relation.sort is Sort.THING and len(end.members) <= len(middle.members) + 5))
     things = end._replace(
         patterns=middle.patterns + end.patterns,
         key=(middle.key, end.key),
@@ -33,10 +35,9 @@ def composition(walk: Walker) -> Draft:
         mentions=middle.mentions,
         relations=middle.relations + end.relations,
     )
-    draft = walk.listing(things)
-    if walk.ends(middle.members, relation) != end.members:  # a class narrows what the second part would give
-        return draft
-    return draft._replace(parts=(middle, FollowUp(middle, relation)), recompose="#2")
+    if end.class_ != relation.end_class:  # the second part would lack that class
+        return Composed(things)
+    return Composed(things, (middle, FollowUp(middle, relation)), "#2")
 
 
 def yes_no(walk: Walker) -> Draft:
@@ -72,10 +73,10 @@ def truth(is_true: bool) -> list[tuple[Cell, ...]]:
     return [(Cell(text, text),)]
 
 
-def count(walk: Walker) -> Draft:
-    """How many employees does Sales have?"""
+def collection(walk: Walker) -> Composed:
+    """The employees of Sales."""
     things = walk.some(whole=0)
-    return walk.counting(things)._replace(parts=(things,), recompose="count(#1)")
+    return Composed(things, (things,), "#1")
 
 
 def whole_class(walk: Walker) -> Draft:
@@ -144,8 +145,8 @@ def fact(walk: Walker) -> Draft:
     options = [hop for hop in index.hops(mediator) if hop in onward]
     second = walk.pick([hop for hop in options if view.relations.sort_of(hop) is Sort.THING])
     asked = walk.pick([hop for hop in options if hop != second])
-    if statement := WIKIDATA_PROPERTY.fullmatch(first.predicate):  # a qualifier means nothing without the value
-        require(not statement[1] and any("/statement/" in hop.predicate for hop in (second, asked)))
+    if space := wikidata.split_property(first.predicate)[0]:  # a qualifier means nothing without the value
+        require(space == wikidata.CLAIM and any(hop.predicate.startswith(wikidata.VALUE) for hop in (second, asked)))
     other = walk.pick(index.follow(mediator, second))
     relations = tuple(view.relations.along((first, hop)) for hop in (asked, second))
     require(other != anchor and walk.graph.can_mention(other) and view.relations.is_chosen(relations[0]))
@@ -157,4 +158,6 @@ def fact(walk: Walker) -> Draft:
     patterns = triple(view.constant(anchor), first, node), triple(node, second, view.constant(other))
     key = frozenset([(anchor, first), (other, second.back)]), asked
     seed = walk.seed(anchor, relations[1])
-    return walk.listing(Things(variable, (*patterns, triple(node, asked, variable)), members, key, seed, "", (anchor, other), relations))
+    return walk.listing(
+        Things(variable, (*patterns, triple(node, asked, variable)), members, key, seed, "", (anchor, other), relations)
+    )

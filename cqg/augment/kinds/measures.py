@@ -6,7 +6,7 @@ import operator
 from bisect import bisect_left
 from typing import NamedTuple
 
-from cqg.augment.drafts import Draft, FollowUp, Things, all_of, compared, number, require
+from cqg.augment.drafts import Composed, Draft, FollowUp, Parts, Things, all_of, compared, number, require
 from cqg.augment.relations import Relation
 from cqg.augment.terms import Sort
 from cqg.augment.view import Measured
@@ -86,8 +86,8 @@ def _passing(walk: Walker, own: Scale, patterns: tuple[Element, ...], *tests: Te
     return walk.by(own.things, own.relation).narrowed(members, key, *patterns, all_of(*(test.call for test in tests)))
 
 
-def comparative(walk: Walker) -> Draft:
-    """Which coils weigh more than 10?"""
+def comparative(walk: Walker) -> Composed:
+    """The coils that weigh more than 10."""
     own = scale(walk)
     sign = walk.pick((">", ">", ">", ">=", "<", "<", "<", "<="))
     near_end = own.values[-MAX_ANSWERS:] if sign[0] == ">" else own.values[:MAX_ANSWERS]
@@ -99,15 +99,13 @@ def comparative(walk: Walker) -> Draft:
     else:
         test = _test(walk, own, variable, sign, at)
     things = _passing(walk, own, patterns, test)
-    draft = walk.listing_or_counting(things)
-    kept = f"filter(#1, #2 {sign} {test.limit})"
-    return _decomposed(draft, own, kept if draft.about is things else f"count({kept})")
+    return Composed(things, *_decomposition(own, f"filter(#1, #2 {sign} {test.limit})"))
 
 
-def _decomposed(draft: Draft, own: Scale, recompose: str) -> Draft:
+def _decomposition(own: Scale, recompose: str) -> tuple[Parts, str]:
     if not own.things.mentions:  # a whole class is no question of its own
-        return draft
-    return draft._replace(parts=(own.things, FollowUp(own.things, own.relation)), recompose=recompose)
+        return (), ""
+    return (own.things, FollowUp(own.things, own.relation)), recompose
 
 
 def within_range(walk: Walker) -> Draft:
@@ -120,7 +118,10 @@ def within_range(walk: Walker) -> Draft:
     if value.datatype == "date" and not own.things.mentions and walk.chance(0.4):
         month = value.text[:8]
         last = calendar.monthrange(int(month[:4]), int(month[5:7]))[1]
-        tests = [_day_test(walk, own, variable, ">=", f"{month}01"), _day_test(walk, own, variable, "<=", f"{month}{last}")]
+        tests = [
+            _day_test(walk, own, variable, ">=", f"{month}01"),
+            _day_test(walk, own, variable, "<=", f"{month}{last}"),
+        ]
     elif (value.sort is Sort.DATE or own.relation.is_year) and walk.chance(0.5):
         tests = [_test(walk, own, variable, "=", low)]
     else:
@@ -155,7 +156,9 @@ def superlative(walk: Walker) -> Draft:
     own = scale(walk)
     draft = _ranked(walk, own, 1)
     if walk.chance(0.85):
-        return _decomposed(draft, own, "argmax(#1, #2)" if draft.query.order_by[0].descending else "argmin(#1, #2)")
+        operation = "argmax" if draft.query.order_by[0].descending else "argmin"
+        parts, recompose = _decomposition(own, f"{operation}(#1, #2)")
+        return draft._replace(parts=parts, recompose=recompose)
     relation = walk.relation_from(own.things, lambda own: own.sort is Sort.THING and not own.hops[0].inverted)
     ends = walk.ends(draft.about.members, relation)
     require(len(ends) == 1 and all(len(relation.follow(thing)) < 2 for thing in draft.about.members))
