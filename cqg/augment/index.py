@@ -122,12 +122,7 @@ class TripleIndex:
 
 def spread(nodes: np.ndarray, count: int) -> list[int]:
     """Up to `count` of the nodes, in an order that is random, and the same on every run."""
-    return nodes[_places(len(nodes), count)].tolist()
-
-
-@lru_cache(1024)
-def _places(size: int, count: int) -> list[int]:
-    return random.Random(0).sample(range(size), min(size, count))
+    return nodes[random.Random(0).sample(range(len(nodes)), min(len(nodes), count))].tolist()
 
 
 def _kept(term: str) -> str:

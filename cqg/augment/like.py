@@ -22,7 +22,7 @@ from cqg.graph.syntax import RDFS, XSD, Call, Constant, Group, Order, Select, So
 from cqg.records.rdf import Skipped
 
 MAX_TRIPLES_IN_MEMORY = 1_000_000  # for the engine; a larger graph goes to disk
-MAX_REPORT_ROWS = 2000  # of a query that names nothing, such as a list of all products
+MAX_REPORT_ROWS = 2000  # of a query with several columns, or one that names nothing
 UNREPEATABLE = ("SAMPLE", "GROUP_CONCAT", "NOW", "RAND", "UUID", "STRUUID", "BNODE")
 
 
@@ -98,7 +98,7 @@ class Template:
         about = Things("", (), frozenset(), query, seed or repr(self.query), mentions=mentions)
         walk.check_new(about.key)
         require(walk.owns(mentions))
-        most = MAX_ROWS if mentions else MAX_REPORT_ROWS
+        most = MAX_REPORT_ROWS if len(query.columns) > 1 or not mentions else MAX_ROWS
         if any(own.limit is not None or own.offset for own in find(query, Select)):  # a tie would show here
             rows, other = (self.engine.rows(_with_ties_broken(query, way), most) for way in (False, True))
             require(set(rows) == set(other))

@@ -17,6 +17,7 @@ SAMPLE, MIN_SAMPLE = 48, 24  # nodes; with fewer, nothing is judged
 MAX_COMMON_END = 0.8  # a relation that leads this share of nodes to one end can be guessed
 MIN_GOING_ON = 0.2  # of a relation's ends, the share that must have the next relation
 MAX_MEDIATOR_EDGES = 30  # a nameless node with more is a thing without a name, not part of one fact
+ENDS_KEPT = 5_000_000
 MAX_TEXT = 100  # characters; longer texts are prose
 CODES = re.compile(r"\b(id|identifier|key|code|zip|postcode|phone|fax|extension|isbn|lat(itude)?|long(itude)?|number)$")
 ADDITIVE = re.compile(
@@ -33,6 +34,7 @@ class Relation:
     def __init__(self, hops: tuple[Hop, ...], relations: "Relations") -> None:
         self.hops, self.relations, self.graph = hops, relations, relations.graph
         self._follow = self.graph.index.follow
+        self._found: dict[int, list[int]] = {}
 
     def __repr__(self) -> str:
         return "/".join(f"^{hop.predicate}" if hop.inverted else hop.predicate for hop in self.hops)
@@ -43,12 +45,19 @@ class Relation:
 
     def follow(self, node: int) -> list[int]:
         """Just what the relation's patterns match, so an end comes once for each way that leads to it."""
-        ends = self._follow(node, self.hops[0])
-        if len(self.hops) > 1:
-            ends = [end for mediator in ends for end in self._follow(mediator, self.hops[1])]
-        if self.is_multilingual:
-            return [end for end in ends if self.graph.index.terms[end].endswith('"@en')]
+        ends = self._found.get(node)
+        if ends is None:
+            ends = self._follow(node, self.hops[0])
+            if len(self.hops) > 1:
+                ends = [end for mediator in ends for end in self._follow(mediator, self.hops[1])]
+            if self.is_multilingual:
+                ends = [end for end in ends if self.graph.index.terms[end].endswith('"@en')]
+            self.relations.make_room(len(ends))
+            self._found[node] = ends
         return ends
+
+    def forget(self) -> None:
+        self._found.clear()
 
     @cached_property
     def sort(self) -> Sort:
@@ -69,10 +78,10 @@ class Relation:
         return np.unique(self.graph.index.starts(self.hops[0])).data
 
     @cached_property
-    def forks(self) -> memoryview:
-        """The starts from which it may lead to several ends."""
-        nodes, counts = np.unique(self.graph.index.starts(self.hops[0]), return_counts=True)
-        return nodes[counts > 1].data
+    def leads_to_measures(self) -> bool:
+        """Whether its ends often have a number or a date."""
+        ends = self.back.sample
+        return sum(any(own.is_measure for own in self.relations.of(end)) for end in ends) >= MIN_GOING_ON * len(ends)
 
     @cached_property
     def sample(self) -> dict[int, list[int]]:
@@ -140,7 +149,8 @@ class Relation:
 class Relations:
     def __init__(self, graph: KnowledgeGraph) -> None:
         self.graph, self.index = graph, graph.index
-        self.along = lru_cache(None)(lambda hops: Relation(hops, self))
+        self._along: dict[tuple[Hop, ...], Relation] = {}
+        self._kept = 0
         self.sort_of = lru_cache(None)(self._sort_of)
         self.class_at = lru_cache(None)(lambda hop: graph.classes.covering(np.unique(self.index.starts(hop.back))))
         self.goes_on = lru_cache(1 << 18)(self._goes_on)
@@ -148,6 +158,8 @@ class Relations:
         self.left_out = {iri: reason for iri in self.index.predicates if (reason := graph.reason_to_leave_out(iri))}
         hops = [Hop(iri, way) for iri in self.index.predicates if iri not in self.left_out for way in (False, True)]
         self.mediator_hops = {hop: onward for hop in hops if (onward := self._onward_hops(hop))}
+        hidden = np.fromiter(graph.hidden, int)
+        self.to_hidden = {hop for hop in self.mediator_hops if np.isin(self.index.starts(hop.back), hidden).any()}
         self._by_first_hop = {hop: list(filter(self._is_worth_asking, self._starting_with(hop))) for hop in hops}
         self.all = [relation for own in self._by_first_hop.values() for relation in own]
         self.predicates = {hop.predicate for relation in self.all for hop in relation.hops}
@@ -157,6 +169,17 @@ class Relations:
         for iri in self.index.predicates:
             if iri not in self.predicates and iri not in self.left_out:
                 self.left_out[iri] = self._reason_by_values(iri)
+
+    def along(self, hops: tuple[Hop, ...]) -> Relation:
+        return self._along.get(hops) or self._along.setdefault(hops, Relation(hops, self))
+
+    def make_room(self, ends: int) -> None:
+        """The relations keep the ends that they have found, until all of them together hold too many."""
+        self._kept += ends + 4  # an empty list takes room too
+        if self._kept > ENDS_KEPT:
+            self._kept = 0
+            for relation in list(self._along.values()):
+                relation.forget()
 
     def _reason_by_values(self, predicate: str) -> str:
         relation = self.along((Hop(predicate),))

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from datetime import date
+from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import quote
@@ -121,6 +122,7 @@ def _literal(cell: str, row: Cells, is_coded: bool) -> Literal | None:
     return None
 
 
+@lru_cache(1 << 16)
 def _iri(cell: str, is_freebase: bool) -> NamedNode:
     if (is_freebase or FREEBASE_ENTITY.fullmatch(cell)) and (path := FREEBASE_ID.fullmatch(cell)):
         return NamedNode(freebase.NAMESPACE + path[1][1:].replace("/", "."))

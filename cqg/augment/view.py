@@ -1,6 +1,7 @@
 """All that samplers need to know of a graph. It is made once, and its caches serve every shard."""
 
 import re
+import zlib
 from collections import defaultdict
 from collections.abc import Callable
 from functools import lru_cache
@@ -45,6 +46,7 @@ class View:
             lambda relation: " ".join(self.relation_key(hop.predicate) for hop in relation.hops)
         )
         self.name_of = lru_cache(1 << 16)(self._name_of)
+        self.name_hash = lru_cache(1 << 18)(lambda node: zlib.crc32(str(graph.name(node)).encode()))
         self.constant = lru_cache(1 << 16)(lambda node: constant(self.index.terms[node]))
         self.cell = lru_cache(1 << 17)(self._cell)
         self.whole = lru_cache(64)(lambda class_: frozenset(self.classes.members(class_).data))

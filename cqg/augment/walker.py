@@ -1,7 +1,9 @@
 """Draws sets of things from a graph at random, each with the patterns that match it. The kinds of query build on it."""
 
 import random
-import zlib
+from functools import lru_cache
+import numpy as np
+from cqg.augment.index import Hop, spread
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import TypeVar
 
@@ -13,10 +15,10 @@ from cqg.graph.syntax import Column, Element, Expression, Group, Select
 
 MAX_ANSWERS = 20
 MAX_ROWS = 100  # of a question about a whole class
-MAX_SET = 2000  # nodes that one named thing or value leads to
+MAX_SET = 2000  # nodes that one named thing or value may lead to
 MIN_COLLECTION = 4  # things that are worth narrowing down or ranking
 SMALL_SET_CHANCE = 0.15  # that fewer will do, as a small graph has no more
-MAX_NAME_LOOKUPS = 20  # tries for a start that a question can name
+MAX_ANCHORS = 20_000  # for each relation
 
 Item = TypeVar("Item")
 
@@ -28,14 +30,16 @@ class Walker:
         self.view, self.graph, self.rng, self.shard = view, view.graph, rng, shard
         self.seen: set[int] = set()  # the hashes of the keys of the queries so far
         self._variables: set[str] = set()
+        self._anchors = lru_cache(None)(self._find_anchors)
         relations = view.relations.all
         self.from_things = [own for own in relations if own.back.sort is Sort.THING]
         self.between_things = [own for own in self.from_things if own.sort is Sort.THING]
         self.from_texts = [own for own in relations if own.back.sort is Sort.TEXT and own.sort is Sort.THING]
         self.from_booleans = [own for own in relations if own.back.sort is Sort.BOOLEAN]
-        forking = [own for own in self.between_things if len(own.forks)]
+        forking = [own for own in self.between_things if own.breadth > 1]
         # People count and rank the products of a category, and seldom the categories of a product.
         self.forking = forking + [own for own in forking if own.breadth >= MIN_COLLECTION] * 4
+        self.to_measures = [own for own in self.forking if own.leads_to_measures]
         self.from_categories = [own for own in self.from_texts if own.back.is_category]
         self.to_mediators = [
             hop
@@ -75,14 +79,16 @@ class Walker:
         index, total = self.shard
         if total == 1:
             return True
-        return min((zlib.crc32(str(self.graph.name(node)).encode()) for node in mentions), default=0) % total == index
+        return min(map(self.view.name_hash, mentions), default=0) % total == index
 
-    def anchor(self, nodes: Sequence[int]) -> int:
-        for _ in range(MAX_NAME_LOOKUPS * self.shard[1]):
-            node = self.pick(nodes)
-            if self.owns((node,)) and self.graph.can_mention(node):
-                return node
-        raise Rejected
+    def anchor(self, relation: Relation, least: int = 1) -> int:
+        """A start of this shard's that a question can name, and from which the first hop has at least so many ends."""
+        return self.pick(self._anchors(relation.hops[0], least))
+
+    def _find_anchors(self, hop: Hop, least: int) -> list[int]:
+        nodes, counts = np.unique(self.view.index.starts(hop), return_counts=True)
+        drawn = spread(nodes[(counts >= least) & (counts <= MAX_SET)], MAX_ANCHORS * self.shard[1])
+        return [node for node in drawn if self.owns((node,)) and self.graph.can_mention(node)]
 
     def patterns(self, start: Expression, relation: Relation, end: Expression) -> tuple[Element, ...]:
         return self.view.patterns(start, relation, end, self.variable)
@@ -93,9 +99,13 @@ class Walker:
         return variable, self.patterns(things.variable, relation, variable)
 
     def ends(self, nodes: Iterable[int], relation: Relation) -> frozenset[int]:
-        ends = [end for node in nodes for end in relation.follow(node)]
-        require(0 < len(ends) <= MAX_SET)
-        if len(relation.hops) > 1 and self.graph.hidden:
+        ends: list[int] = []
+        for node in nodes:
+            more = relation.follow(node)
+            require(len(ends) + len(more) <= MAX_SET)
+            ends += more
+        require(ends)
+        if len(relation.hops) > 1 and relation.hops[0] in self.view.relations.to_hidden:
             mediators = (end for node in nodes for end in self.view.index.follow(node, relation.hops[0]))
             require(self.graph.hidden.isdisjoint(mediators))
         return frozenset(ends)
@@ -142,13 +152,14 @@ class Walker:
     def linked(self, relations: Sequence[Relation]) -> Things:
         """Every relation gets the same chance, whatever its share of the triples."""
         relation = self.pick(relations)
-        return self.linked_to(self.anchor(relation.starts), relation)
+        return self.linked_to(self.anchor(relation), relation)
 
     def several(self, relations: Sequence[Relation]) -> Things:
         """Two or more things that have a named thing or a value in common."""
         relation = self.pick(relations)
-        things = self.linked_to(self.anchor(relation.forks), relation)
-        require(len(things.members) >= (2 if self.chance(SMALL_SET_CHANCE) else MIN_COLLECTION))
+        least = 2 if self.chance(SMALL_SET_CHANCE) else MIN_COLLECTION
+        things = self.linked_to(self.anchor(relation, least), relation)
+        require(len(things.members) >= least)
         return things
 
     def whole_class(self, class_: str = "") -> Things:
@@ -159,17 +170,18 @@ class Walker:
         patterns, is_single = classes.patterns(variable, class_), classes.matches_once(class_)
         return Things(variable, patterns, self.view.whole(class_), class_, class_, class_, is_single=is_single)
 
-    def some(self, whole: float = 0.2) -> Things:
+    def some(self, whole: float = 0.2, measured: bool = False) -> Things:
         """Things to count, compare or rank. `whole` is the chance of a whole class."""
         if self.classes and self.chance(whole):
             return self.whole_class()
-        is_by_text = self.from_categories and (not self.forking or self.chance(0.15))
-        return self.several(self.from_categories if is_by_text else self.forking)
+        relations = self.to_measures if measured else self.forking
+        is_by_text = self.from_categories and (not relations or self.chance(0.15))
+        return self.several(self.from_categories if is_by_text else relations)
 
     def member(self, things: Things) -> int:
         if things.key == things.class_:  # a whole class, which is kept in order
             return int(self.pick(self.view.classes.members(things.class_)))  # type: ignore[arg-type]
-        return self.pick(sorted(things.members))
+        return self.pick(list(things.members))
 
     def relation_from(self, things: Things, fits: Callable[[Relation], bool], member: int | None = None) -> Relation:
         """One that some of the things have, and that does not lead back along the way that they were found."""

@@ -12,6 +12,7 @@ from cqg.english import FUNCTION_WORDS
 from cqg.graph.syntax import Call, Constant, Element, Filter, Group, Select, Values
 
 WORD = re.compile(r"(?<!\S)[a-z]{4,}(?!\S)")
+MAX_BREADTH = 10  # nobody asks what is not among a great many
 MAX_LACKING = 0.7  # of the things, the share that may lack what a negation is about: it must be the usual thing to have
 
 
@@ -58,7 +59,7 @@ def boolean(walk: Walker) -> Draft:
     """Is Chai discontinued? Which beverages are?"""
     relation = walk.pick(walk.from_booleans).back
     if walk.chance(0.4):
-        anchor = walk.anchor(relation.starts)
+        anchor = walk.anchor(relation)
         values = [walk.graph.name(node) for node in walk.ends((anchor,), relation)]
         patterns = walk.patterns(walk.view.constant(anchor), relation, Constant("boolean", "true"))
         key, seed = (anchor, relation, "true"), walk.seed(anchor, relation)
@@ -104,7 +105,7 @@ def text_test(walk: Walker) -> Draft:
 def negation(walk: Walker) -> Draft:
     """Which employees have no phone number? Which of Queen's songs did Brian May not write?"""
     things = walk.some(whole=0.4)
-    relation = walk.relation_from(things, lambda own: own.sort is not Sort.BOOLEAN and not own.is_multilingual)
+    relation = walk.relation_from(things, lambda own: own.sort is not Sort.BOOLEAN and not own.is_multilingual and own.breadth < MAX_BREADTH)
     groups = walk.view.grouped(things.members, relation)
     require(groups)
     if _is_condition(relation) and walk.chance(0.5):
@@ -128,7 +129,7 @@ def either(walk: Walker) -> Draft:
     """Which suppliers are in France or Germany?"""
     relation = walk.pick(walk.from_categories if walk.from_categories and walk.chance(0.3) else walk.forking)
     require(relation.breadth >= MIN_COLLECTION or (relation.back.sort is Sort.TEXT and relation.back.is_category))
-    one, other = walk.anchor(relation.forks), walk.pick(relation.forks)
+    one, other = walk.anchor(relation, 2), walk.pick(relation.starts)
     classes = walk.view.classes
     require(one != other and walk.graph.can_mention(other) and classes.narrowest(one) == classes.narrowest(other))
     pair = sorted((one, other))

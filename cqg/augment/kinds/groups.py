@@ -54,10 +54,15 @@ def aggregate(walk: Walker) -> Draft:
     )
 
 
+def _is_key(relation: Relation) -> bool:
+    """Many things share each of its ends, and a thing has few of them."""
+    return relation.sort in (Sort.THING, Sort.TEXT) and relation.is_category and relation.breadth < 3
+
+
 def group(walk: Walker) -> Draft:
     """How many employees does each department have? Which has the most? Which have more than 5?"""
     things = walk.some(whole=0.7)
-    key = walk.relation_from(things, lambda own: own.sort in (Sort.THING, Sort.TEXT) and own.is_category)
+    key = walk.relation_from(things, _is_key)
     groups = walk.view.grouped(things.members, key)
     require(len(groups) > 1 and sum(map(len, groups.values())) >= 1.5 * len(groups))
     require(walk.graph.hidden.isdisjoint(things.members))

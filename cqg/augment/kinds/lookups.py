@@ -46,7 +46,7 @@ def yes_no(walk: Walker) -> Draft:
     # Each fact is asked from one of its ends only.
     require(relation.sort is not Sort.THING or _is_forward(relation))
     require(relation.sort is Sort.THING or (relation.sort is Sort.TEXT and relation.is_category))
-    anchor = walk.anchor(relation.starts)
+    anchor = walk.anchor(relation)
     found = walk.ends((anchor,), relation)
     target = like = walk.pick(sorted(found))
     if walk.chance(0.5):
@@ -99,7 +99,7 @@ def columns(walk: Walker) -> Draft:
         start, names, size = things.variable, [things.variable], walk.pick((1, 1, 2))
     else:
         relation = walk.pick(walk.from_things)
-        anchor = walk.anchor(relation.starts)
+        anchor = walk.anchor(relation)
         things = Things("", (), frozenset([anchor]), anchor, "", mentions=(anchor,))
         start, names, size = walk.view.constant(anchor), [], walk.pick((2, 2, 2, 3))
     members = sorted(things.members)
@@ -125,7 +125,7 @@ def _single_valued(walk: Walker, things: Things, members: list[int], size: int) 
     options = [
         own
         for own in walk.view.relations.of(members[0])
-        if not own.hops[0].inverted and own.back not in things.relations and walk.view.noun_at(own.hops[-1])
+        if not own.hops[0].inverted and own.breadth < 1.3 and own.back not in things.relations and walk.view.noun_at(own.hops[-1])
     ]
     walk.rng.shuffle(options)
     chosen = [own for own in options[:6] if all(len(own.follow(member)) == 1 for member in members)][:size]
@@ -139,7 +139,7 @@ def fact(walk: Walker) -> Draft:
     """One role of a mediator or a Wikidata statement, given two others: When did Norway join the Nordic Council?"""
     view, index = walk.view, walk.view.index
     first = walk.pick(walk.to_mediators)
-    anchor = walk.anchor(index.starts(first).data)
+    anchor = walk.anchor(view.relations.along((first,)))
     onward = view.relations.mediator_hops[first]
     mediator = walk.pick(index.follow(anchor, first))
     options = [hop for hop in index.hops(mediator) if hop in onward]

@@ -32,7 +32,7 @@ class Test(NamedTuple):
 
 
 def scale(walk: Walker, whole: float = 0.2, sorts: tuple[Sort, ...] = (Sort.NUMBER, Sort.DATE)) -> Scale:
-    things = walk.some(whole)
+    things = walk.some(whole, measured=True)
     relation = walk.relation_from(things, lambda own: own.sort in sorts and own.is_measure)
     values = walk.view.measured(things.members, relation)
     require(len({own.thing for own in values[:10]}) > 1)
