@@ -18,7 +18,7 @@ from cqg.records import read_names
 from cqg.records.splits import DEFAULT_SHARES, PARTS, check_shares, part_of
 from cqg.runtime import Generator
 from cqg.runtime.bundle import Bundle
-from cqg.runtime.generator import MAX_QUESTIONS
+from cqg.runtime.generator import MAX_QUESTIONS, collector_paused
 
 DEFAULT_COUNT = 10_000
 SHARD_RECORDS = 100_000
@@ -120,8 +120,12 @@ class Job:
         )
         questions = Questions(generator, sampling.n, self.left_out) if generator else None
         found, wanted = iter(sampler), len(range(index, sampling.count or DEFAULT_COUNT, sampling.shard_count))
-        while drawn := list(islice(found, min(wanted, BATCH))):
-            batch = [make_example(self.view, source.kind, draft, sampling.decompose) for source, draft in drawn]
+        while True:
+            with collector_paused():
+                drawn = list(islice(found, min(wanted, BATCH)))
+                batch = [make_example(self.view, source.kind, draft, sampling.decompose) for source, draft in drawn]
+            if not batch:
+                return
             kept = questions.add_to([own.record for own in batch]) if questions else [True] * len(batch)
             self.followed.update(source.template for (source, _), keep in zip(drawn, kept) if keep and source.template)
             wanted -= sum(kept)

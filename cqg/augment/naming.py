@@ -13,7 +13,7 @@ from cqg.augment.classes import Classes
 from cqg.augment.index import Hop, spread
 from cqg.augment.loading import LoadedGraph
 from cqg.augment.prefixes import Prefixes, namespace_of
-from cqg.augment.terms import Sort, is_literal, read_value
+from cqg.augment.terms import UNREADABLE, Sort, is_literal, read_value
 from cqg.graph import Names, QueryError, freebase, wikidata
 from cqg.graph.names import entity_name, look_up
 from cqg.graph.ontology import LABELS, language_rank, local_name, words_of
@@ -113,7 +113,7 @@ class Namer:
             return Name(unquote(iri.removeprefix(BASE_IRI)), CELL)
         if custom.identifier and (code := self.text(node, custom.identifier)):
             return Name(f"{self.classes.ontology.noun(class_)} {code}", custom.identifier)
-        name = self._read_iri(iri, class_) if custom.reads_iris else None
+        name = self._read_iri(iri, class_) if custom.reads_iris and not UNREADABLE.fullmatch(iri) else None
         # Among things that have names, an IRI such as staff-ada@example.org is the id of one that lacks its own.
         if name and (PLAIN_WORDS.fullmatch(name) or class_ or namespace_of(iri) not in self._labelled_namespaces):
             return Name(name, IRI)

@@ -9,7 +9,7 @@ import numpy as np
 
 from cqg.augment.index import Hop, spread
 from cqg.augment.knowledge import KnowledgeGraph
-from cqg.augment.terms import FOREIGN_TEXT, Sort, is_literal, read_value
+from cqg.augment.terms import ADDITIVE, FOREIGN_TEXT, UNREADABLE, Sort, is_code_label, is_literal, read_value
 from cqg.english import is_time_label
 from cqg.graph import wikidata
 
@@ -19,12 +19,6 @@ MIN_GOING_ON = 0.2  # of a relation's ends, the share that must have the next re
 MAX_MEDIATOR_EDGES = 30  # a nameless node with more is a thing without a name, not part of one fact
 ENDS_KEPT = 5_000_000
 MAX_TEXT = 100  # characters; longer texts are prose
-CODES = re.compile(r"\b(id|identifier|key|code|zip|postcode|phone|fax|extension|isbn|lat(itude)?|long(itude)?|number)$")
-ADDITIVE = re.compile(
-    r"\b(amount|price|cost|quantity|weight|length|duration|runtime|population|salary|revenue|sales|budget|area|total"
-    r"|count|number of|units|stock|freight|capacity|hours|pages|premium|payment|income|value|points|goals)\b"
-)
-UNREADABLE = re.compile(r"(?i)[0-9a-f-]{24,}|\S+\.(jpe?g|png|gif|svg|bmp|webp|tiff?)(\?\S*)?")
 LINKS = re.compile(r"\b(home ?page|web ?(site|page)|url|link|mbox|e-?mail)$")
 
 
@@ -122,7 +116,7 @@ class Relation:
 
     @cached_property
     def is_code(self) -> bool:
-        return bool(CODES.search(self.label)) and not self.is_additive
+        return is_code_label(self.label)
 
     @cached_property
     def is_year(self) -> bool:
@@ -163,9 +157,10 @@ class Relations:
         self._by_first_hop = {hop: list(filter(self._is_worth_asking, self._starting_with(hop))) for hop in hops}
         self.all = [relation for own in self._by_first_hop.values() for relation in own]
         self.predicates = {hop.predicate for relation in self.all for hop in relation.hops}
-        self.predicates.update(
-            hop.predicate for onward in self.mediator_hops.values() for hop in onward if _is_qualifier(hop)
-        )
+        for hop, onward in self.mediator_hops.items():  # those that only a question about a whole fact can use
+            if self.sort_of(hop.back) is Sort.THING and len(onward) > 1:
+                facts = [self.along((hop, own)) for own in onward]
+                self.predicates.update(own.hops[1].predicate for own in facts if own.is_telling and self.is_chosen(own))
         for iri in self.index.predicates:
             if iri not in self.predicates and iri not in self.left_out:
                 self.left_out[iri] = self._reason_by_values(iri)
@@ -255,6 +250,12 @@ class Relations:
         return is_to_value and not self.index.has_predicate(wikidata.DIRECT + ids[0])
 
     def _is_worth_asking(self, relation: Relation) -> bool:
+        to_value = relation.back if relation.sort is Sort.THING else relation
+        # A thing's one price has an amount. But a quantity means nothing without both the order and the product.
+        if len(relation.hops) > 1 and to_value.sort is not Sort.THING:
+            is_statement = to_value.hops[1].predicate.startswith(wikidata.VALUE)
+            if not is_statement and (to_value.hops[0].inverted or to_value.breadth >= 1.5):
+                return False
         return relation.is_telling and self.is_chosen(relation)
 
     def is_chosen(self, relation: Relation) -> bool:
@@ -273,10 +274,6 @@ class Relations:
             if len(nodes) < MIN_SAMPLE or sum(bool(other.follow(node)) for node in nodes) >= MIN_GOING_ON * len(nodes):
                 return True
         return False
-
-
-def _is_qualifier(hop: Hop) -> bool:
-    return hop.predicate.startswith(wikidata.QUALIFIER)
 
 
 def _sort_of_term(term: str) -> Sort:

@@ -16,7 +16,7 @@ ENTITY_SHARE, PREDICATE_SHARE = 0.01, 0.08  # of the records, as long as the gra
 MAX_CROWDED = 50  # queries in a row that those shares turn away, before they are doubled
 PATIENCE = 3000  # tries that a kind can have in hand
 TEMPLATE_PATIENCE = 200  # these cost an engine's time
-TRIES_EARNED = 30  # by each new query. A kind that needs more makes way for the others, until they have run dry too
+TRIES_EARNED = 20  # by each new query. A kind that needs more makes way for the others, until they have run dry too
 MIN_MIX_LEFT = 0.5  # without a count to reach, sampling ends when the kinds that are left hold less of the mix
 
 
@@ -69,7 +69,7 @@ class Sampler:
     ) -> None:
         self.walker = Walker(view, random.Random(f"{seed} {shard}"), shard)
         self.accepts, self.is_thorough, self.is_mix_set = accepts, is_thorough, bool(mix or like)
-        patience = min(PATIENCE, 200 + 5 * len(view.index))
+        patience = min(PATIENCE, 800 + 5 * len(view.index))
         self.kinds = {name: Source(name, kind.propose, 0, patience) for name, kind in KINDS.items()}
         self.templates: list[Source] = []
         records = Counter(template.kind for template in like for _ in template.names)

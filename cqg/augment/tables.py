@@ -11,7 +11,8 @@ from urllib.parse import quote
 from pyoxigraph import BlankNode, Literal, NamedNode, Quad
 
 from cqg.graph import freebase
-from cqg.graph.ontology import RDF, RDFS
+from cqg.graph.ontology import RDF, RDFS, words_of
+from cqg.augment.terms import is_code_label
 from cqg.graph.syntax import XSD
 from cqg.records import BadRecord
 from cqg.records.files import as_text, open_binary
@@ -43,13 +44,15 @@ class Cells(NamedTuple):
 def read_triple_table(path: str | Path, skipped: Skipped) -> Iterator[Quad]:
     """Rows that are no triples are added to `skipped`. Raises ValueError if most are."""
     # One code makes codes of all of a predicate's numbers, so the table is read twice.
-    coded, sound, own = set(), 0, Skipped()
+    predicates, coded, sound, own = set(), set(), 0, Skipped()
     for row in _rows(path, own):
         sound += 1
+        predicates.add(row.predicate)
         if CODE.fullmatch(row.object):
             coded.add(row.predicate)
     if own.count >= max(sound, 1):
         raise ValueError(f"{own.problems[0]}. A graph is RDF, or a table of subject, predicate and object")
+    coded.update(predicate for predicate in predicates if is_code_label(words_of(predicate).lower()))
     for row in _rows(path, skipped):
         try:
             yield from list(_triples(row, row.predicate in coded))

@@ -15,6 +15,12 @@ INTEGERS = frozenset(
     | {"negativeInteger", "unsignedLong", "unsignedInt", "unsignedShort", "unsignedByte"}
 )
 FLOATS = frozenset({"double", "float"})
+CODES = re.compile(r"\b(id|identifier|key|code|zip|postcode|phone|fax|extension|isbn|version|lat(itude)?|long(itude)?|number)$")
+ADDITIVE = re.compile(
+    r"\b(amount|price|cost|quantity|weight|length|duration|runtime|population|salary|revenue|sales|budget|area|total"
+    r"|count|number of|units|stock|freight|capacity|hours|pages|premium|payment|income|value|points|goals)\b"
+)
+UNREADABLE = re.compile(r"(?i)[0-9a-f-]{24,}|\S+\.(jpe?g|png|gif|svg|bmp|webp|tiff?)(\?\S*)?")  # hashes, images
 # These two stand for all the literals that are not kept, which is most of the bulk of a dump.
 LONG_TEXT = '""^^<urn:cqg:long-text>'
 FOREIGN_TEXT = '""^^<urn:cqg:other-language>'
@@ -91,3 +97,8 @@ def typed_term(text: str, datatype: str) -> str:
 
 def is_literal(term: str) -> bool:
     return term[0] == '"'
+
+
+def is_code_label(label: str) -> bool:
+    """Whether a predicate's numbers are codes, which are neither compared nor added."""
+    return bool(CODES.search(label)) and not ADDITIVE.search(label)

@@ -8,8 +8,8 @@ from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import TypeVar
 
 from cqg.augment.drafts import Cell, Draft, Rejected, Things, count_of, require, variable_for
-from cqg.augment.relations import UNREADABLE, Relation
-from cqg.augment.terms import Sort
+from cqg.augment.relations import Relation
+from cqg.augment.terms import UNREADABLE, Sort
 from cqg.augment.view import MAX_CLASS, View
 from cqg.graph.syntax import Column, Element, Expression, Group, Select
 
