@@ -1,215 +1,132 @@
-"""Sampling from a graph. Every answer is checked against a real SPARQL engine."""
+"""From a graph to a dataset's folder, in each format, and through Beam."""
 
-import json
-import random
+import os
 import re
 import subprocess
 import sys
-from collections import Counter
+from html.parser import HTMLParser
 
-import pyarrow.parquet
 import pytest
-from pyoxigraph import RdfFormat, Store
+from graphs import SHOP, augment, lines, store_of, written
 
-from cqg.augment import knowledge
 from cqg.augment.engine import execute
-from cqg.augment.knowledge import KnowledgeGraph
-from cqg.augment.queries import KINDS
+from cqg.augment.layouts import EXTENSIONS
+from cqg.augment.report import is_vague_question
 from cqg.cli import main
 from cqg.records import read_records
+from cqg.records.splits import PARTS
 
-
-def turtle():
-    rng = random.Random(0)
-    lines = [
-        "@prefix : <http://example.org/> . @prefix rdfs: <http://www.w3.org/2000/01/rdf-schema#> .",
-        "@prefix xsd: <http://www.w3.org/2001/XMLSchema#> .",
-    ]
-    names = (
-        "".join(rng.choices("bcdfgklmnprstv", k=3)).title() + rng.choice(["ora", "elle", "und"]) for _ in range(999)
-    )
-    for n in range(25):
-        lines.append(
-            f':c{n} a :City ; rdfs:label "{next(names)}"@en , "x"@de ; :country :k{n % 6} ;'
-            f" :population {rng.randrange(10**6)} ."
-        )
-    lines += [f':k{n} rdfs:label "{next(names)}" ; :capital :c{n} .' for n in range(6)]
-    for n in range(120):
-        lines.append(
-            f':p{n} a :Person ; rdfs:label "{next(names)}" ; :birthPlace :c{rng.randrange(25)} ;'
-            f" :mentor :p{rng.randrange(120)} ;"
-        )
-        lines.append(
-            f':birthYear "{rng.randrange(1900, 2000)}"^^xsd:gYear ; :height {rng.uniform(1.5, 2):.2f} ;'
-            f" :job [ :employer :o{rng.randrange(15)} ] ."
-        )
-    lines += [
-        f':o{n} rdfs:label "{next(names)}" ; :basedIn :c{n} ; :foundingDate "19{50 + n}-03-04"^^xsd:date .'
-        for n in range(15)
-    ]
-    return "\n".join(lines)
-
-
-@pytest.fixture(scope="module")
-def graph(tmp_path_factory):
-    path = tmp_path_factory.mktemp("graph") / "graph.ttl"
-    path.write_text(turtle())
-    return str(path)
-
-
-@pytest.fixture(scope="module")
-def store():
-    store = Store()
-    store.load(turtle(), RdfFormat.TURTLE)
-    return store
-
-
-def sample(graph, tmp_path, *options, status=0):
-    assert main(["sample", graph, "-o", str(tmp_path / "out.jsonl"), *options]) == status
-    return list(read_records(tmp_path / "out.jsonl"))
-
-
-def ids(answers):
-    return sorted(answer["id"] for answer in answers)
-
-
-def test_an_engine_gives_the_same_answers(graph, store, tmp_path, generator):
-    records = sample(graph, tmp_path, "--count", "600", "--decompose")
-    assert len({record["sparql"] for record in records}) == len({record["id"] for record in records}) == 600
-    assert {record["kind"] for record in records} == set(KINDS)
-    assert {record["answers"][0]["id"] for record in records if record["kind"] == "yes_no"} == {"true", "false"}
-    assert any("/job>" in record["sparql"] for record in records)
-    for record in records:
-        for query in (record, *record["decomposition"]["parts"]):
-            assert execute(store, query["sparql"]) == ids(query["answers"]) != []
-    assert [result.error for result in generator.generate(records)] == [None] * 600
-
-
-def test_only_queries_worth_asking(graph, store, tmp_path):
-    for record in sample(graph, tmp_path, "--count", "400", "--decompose"):
-        sparql, answers, parts = record["sparql"], ids(record["answers"]), record["decomposition"]["parts"]
-        assert len(answers) <= 20
-        assert set(answers).isdisjoint(record["names"])
-        if record["kind"] == "conjunction":
-            assert all(set(ids(part["answers"])) > set(answers) for part in parts)
-        if record["kind"] == "comparative":
-            assert len(execute(store, re.sub(r"FILTER .*\)", "", sparql))) > len(answers)
-        if record["kind"] == "superlative":
-            assert len(set(execute(store, sparql.replace("DISTINCT ?x", "?value").replace("LIMIT 1", "LIMIT 2")))) == 2
-
-
-def test_the_seed_fixes_the_file(graph):
-    command = [sys.executable, "-m", "cqg.cli", "sample", graph, "--count", "150", "--seed"]
-    first, again, other = (subprocess.run([*command, seed], capture_output=True, check=True).stdout for seed in "112")
-    assert first == again != other
-
-
-def test_the_mix_and_a_graph_that_runs_dry(graph, tmp_path, capsys):
-    records = sample(graph, tmp_path, "--count", "40", "--mix", "composition=3, yes/no=1")
-    assert Counter(record["kind"] for record in records) == {"composition": 30, "yes_no": 10}
-    assert 100 < len(sample(graph, tmp_path, "--count", "9999", "--mix", "simple=1", status=1)) < 9999
-    assert "the graph has too few" in capsys.readouterr().err
-
-
-def test_like_follows_a_datasets_shapes(graph, tmp_path, write_lines):
-    like = write_lines(
-        "like.rq", ["PREFIX : <http://example.org/> SELECT ?x { :Someone :birthPlace ?c . ?c :country ?x }"]
-    )
-    for record in sample(graph, tmp_path, "--count", "30", "--like", like):
-        assert re.findall(r"/(\w+)> \?", record["sparql"]) == ["birthPlace", "country"]
-
-
-def test_exclude_keeps_out_a_query_and_its_extensions(graph, tmp_path, write_lines):
-    def touching(records):
-        return [
-            record["kind"]
-            for record in records
-            if re.search(r"/birthPlace> <http://example.org/c[0-4]>", record["sparql"])
-        ]
-
-    queries = [f"PREFIX : <http://example.org/> SELECT ?who {{ ?who :birthPlace :c{n} }}" for n in range(5)]
-    assert len(set(touching(sample(graph, tmp_path, "--count", "600")))) > 2
-    assert touching(sample(graph, tmp_path, "--count", "600", "--exclude", write_lines("test.rq", queries))) == []
-
-
-@pytest.mark.parametrize(
-    "text",
-    [
-        "Ada\tworks at\tAcme Ltd\nAda\tage\t36\n",
-        "\ufeffMy graph;;\r\nObject;Subject;Predicate\r\nAcme Ltd;Ada;works at\r\n;;\r\n36;Ada;age\r\n",
-    ],
+LOAD = (
+    "import datasets, sys; print([[len(own) for own in datasets.load_dataset(path).values()] for path in sys.argv[1:]])"
 )
-def test_tables_of_triples(tmp_path, text):
-    (tmp_path / "graph.csv").write_bytes(text.encode())
-    graph = KnowledgeGraph([tmp_path / "graph.csv"])
-    ada = "<http://example.org/Ada>"
-    assert [graph.name(node) for step in graph.steps(ada) for node in graph.follow(ada, step)] == ["36", "Acme Ltd"]
 
 
-def test_a_broken_graph_names_its_line(write_lines, capsys):
-    assert main(["sample", write_lines("bad.nt", ["<urn:a> <urn:b> <urn:c> .", "<urn:a> oops"]), "--count", "1"]) == 2
-    assert "line 2" in capsys.readouterr().err
+@pytest.fixture(scope="module")
+def records(tmp_path_factory):
+    return augment(SHOP, tmp_path_factory.mktemp("all"))
 
 
-def test_fb15k_layout(data, tmp_path):
-    folder = data / "fb15k-237"
-    records = sample(
-        str(folder / "valid.txt.gz"), tmp_path, "--count", "200", "--names", str(folder / "FB15k_mid2name.txt.gz")
+@pytest.fixture(scope="module")
+def folders(tmp_path_factory):
+    root = tmp_path_factory.mktemp("formats")
+    for format_ in EXTENSIONS:
+        assert main(["augment", SHOP, "--count", "300", "--format", format_, "-o", str(root / format_)]) == 0
+    return root
+
+
+def test_questions_are_distinct_and_have_their_names_and_nouns(records):
+    assert len({record["question"].lower() for record in records}) == len(records) > 1500
+    for record in records:
+        entities = [name for iri, name in record["names"].items() if re.search(r"-\d+$", iri)]
+        assert all(name.lower() in record["question"].lower() for name in entities), record["question"]
+    assert sum(map(is_vague_question, records)) < 0.05 * len(records)
+    assert any(record["question"].startswith("Who") for record in records if ":worksIn :sales" in record["sparql"])
+
+
+def test_queries_of_one_shape_are_worded_in_several_ways(records):
+    alike = [own for own in records if re.search(r"\{\s*:employee-\d+ :worksIn \?\w+ \.\s*\}", own["sparql"])]
+    assert len({re.sub(r"[A-Z]\w+ [A-Z]\w+", "", own["question"]) for own in alike}) > 1
+
+
+def test_chat_rows_have_the_schema_a_question_and_its_query(folders):
+    store = store_of(SHOP)
+    for row in lines(folders / "chat" / "train.jsonl"):
+        assert list(row) == ["messages"]
+        assert [message["role"] for message in row["messages"]] == ["system", "user", "assistant"]
+        system, _, query = (message["content"] for message in row["messages"])
+        assert execute(store, query)
+        assert set(re.findall(r"PREFIX .*|(?<=[ /])\w*:[\w-]+", query)) <= {
+            *re.findall(r"PREFIX .*|\w*:[\w-]+", system)
+        }
+    assert main(["audit", str(folders / "chat" / "train.jsonl"), str(folders / "chat" / "test.jsonl")]) == 0
+
+
+def test_n_gives_several_questions_and_a_chat_row_for_each(tmp_path):
+    records = augment(SHOP, tmp_path, "--count", "40", "-n", "3")
+    questions = [question for record in records for question in record["questions"]]
+    assert 40 < len(set(questions)) == len(questions) <= 120
+    rows = augment(SHOP, tmp_path, "--count", "40", "-n", "3", "--format", "chat")
+    assert sorted(row["messages"][1]["content"] for row in rows) == sorted(questions)
+
+
+def test_hugging_face_loads_each_format(folders, tmp_path):
+    pytest.importorskip("datasets")
+    offline = os.environ | {"HF_HUB_OFFLINE": "1", "HF_HOME": str(tmp_path)}
+    command = [sys.executable, "-c", LOAD, *(folders / format_ for format_ in EXTENSIONS)]
+    printed = subprocess.run(command, env=offline, stdout=subprocess.PIPE, text=True, check=True).stdout
+    sizes = [len(lines(folders / "jsonl" / f"{part}.jsonl")) for part in PARTS]
+    assert sum(sizes) == 300 and printed.strip() == str([sizes] * len(EXTENSIONS))
+
+
+class Page(HTMLParser):
+    def __init__(self, path):
+        super().__init__()
+        self.tags, self.text = set(), ""
+        self.feed(path.read_text(encoding="utf-8"))
+
+    def handle_starttag(self, tag, attributes):
+        self.tags.add(tag)
+
+    def handle_data(self, data):
+        self.text += data
+
+
+def test_the_report_shows_the_mix_and_what_was_left_out(folders):
+    text = Page(folders / "jsonl" / "report.html").text
+    assert all(own in text for own in ("300 records", "superlative", ":hireDate", "SELECT", "images", ":photo"))
+    assert "| `train.jsonl` |" in (folders / "jsonl" / "README.md").read_text(encoding="utf-8")
+
+
+def test_a_graphs_text_stays_text_in_the_report_and_the_card(tmp_path):
+    graph = written(
+        tmp_path, ':a rdfs:label "<img src=x>" ; :mayor :b . :b rdfs:label "<b>Bo" . :mayor rdfs:label "<i>boss" .'
     )
-    store = KnowledgeGraph([folder / "valid.txt.gz"]).store
-    assert all(execute(store, record["sparql"]) == ids(record["answers"]) for record in records)
-    assert not any("_" in name for record in records for name in record["names"].values())
+    assert main(["augment", graph, "-o", str(tmp_path)]) == 0
+    page = Page(tmp_path / "report.html")
+    assert "<img src=x>" in page.text and page.tags.isdisjoint({"img", "b", "i"})
+    card = (tmp_path / "README.md").read_text(encoding="utf-8").splitlines()
+    assert all(line.startswith("    ") for line in card if "<img" in line or "<b>" in line)
 
 
-def test_augment_splits_by_seed_and_varies_its_wording(graph, tmp_path):
-    assert main(["augment", graph, "--count", "400", "-o", str(tmp_path), "--decompose", "--format", "parquet"]) == 0
-    parts = [pyarrow.parquet.read_table(tmp_path / f"{name}.parquet").to_pylist() for name in ("train", "dev", "test")]
-    seeds = [{row["seed"] for row in rows} for rows in parts]
-    assert sum(map(len, parts)) == 400
-    assert len(set.union(*seeds)) == sum(map(len, seeds))
-    for row in parts[0]:
-        names = [name for id_, name in json.loads(row["names"]).items() if re.search(r"/[cpko]\d+$", id_)]
-        assert all(name in row["question"] for name in names)
-        assert all(part["question"].endswith("?") for part in json.loads(row["decomposition"])["parts"])
+def test_a_users_own_readme_is_kept(tmp_path, capsys):
+    (tmp_path / "README.md").write_text("Mine")
+    for count in ("5", "6"):
+        assert main(["augment", SHOP, "--count", count, "-o", str(tmp_path)]) == 0
+    assert (tmp_path / "README.md").read_text() == "Mine" and "is left as it is" in capsys.readouterr().err
+    assert "6 records" in Page(tmp_path / "report.html").text
 
 
-def test_the_beam_job_makes_distinct_records_in_cwq_layout(graph, tmp_path):
+def test_the_beam_job_gives_the_same_records(tmp_path):
     from beam_jobs.augment import main as beam_main
 
-    beam_main(
-        [
-            graph,
-            "--count",
-            "200",
-            "--shards",
-            "3",
-            "--output",
-            str(tmp_path),
-            "--format",
-            "cwq",
-            "--direct_num_workers",
-            "1",
-        ]
-    )
-    rows = [row for path in tmp_path.glob("*-of-*.json") for row in read_records(path)]
-    assert len({row["ID"] for row in rows}) == len(rows) == 200
+    options = [SHOP, "--count", "200", "--shards", "3", "--format", "cwq"]
+    beam_main([*options, "--output", str(tmp_path / "beam"), "--direct_num_workers", "1"])
+    assert main(["augment", *options, "-o", str(tmp_path / "cli")]) == 0
+    rows = []
+    for part in PARTS:
+        own = [row for path in tmp_path.glob(f"beam/{part}-*.json") for row in read_records(path)]
+        assert sorted(own, key=str) == sorted(read_records(tmp_path / "cli" / f"{part}.json"), key=str)
+        rows += own
+    assert len({row["ID"] for row in rows}) == len({row["question"] for row in rows}) == 200
     assert rows[0].keys() >= {"question", "sparql", "webqsp_ID", "compositionality_type"}
-    assert rows[0]["answers"][0].keys() == {"answer", "answer_id", "aliases"}
-
-
-def test_a_graph_on_disk_gives_the_same_records(graph, tmp_path, monkeypatch):
-    def sampled(name):
-        assert main(["sample", graph, "--count", "60", "--seed", "1", "-o", str(tmp_path / name)]) == 0
-        return (tmp_path / name).read_text()
-
-    in_memory = sampled("memory.jsonl")
-    monkeypatch.setattr(knowledge, "MAX_BYTES_IN_MEMORY", 0)
-    assert KnowledgeGraph([graph])._folder and sampled("disk.jsonl") == in_memory
-
-
-def test_a_relation_that_can_be_guessed_is_not_asked(tmp_path):
-    facts = "".join(f":p{n} :currency :Euro ; :sameAs :p{n if n else 1} .\n" for n in range(120))
-    (tmp_path / "graph.ttl").write_text(turtle() + facts)
-    assert main(["sample", str(tmp_path / "graph.ttl"), "--count", "400", "-o", str(tmp_path / "out.jsonl")]) == 0
-    queries = " ".join(record["sparql"] for record in read_records(tmp_path / "out.jsonl"))
-    assert "mentor" in queries and "currency" not in queries and "sameAs" not in queries
+    assert rows[0]["answers"][0].keys() >= {"answer", "answer_id", "aliases"}

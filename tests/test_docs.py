@@ -10,8 +10,8 @@ import sys
 
 import pytest
 from conftest import ROOT
+from graphs import turtle
 from queries import PREFIX
-from test_augment import turtle
 
 from cqg.cli import main
 from cqg.graph import Schema

@@ -1,12 +1,12 @@
 """The classes of a graph's things, with their subclasses."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Sequence
 from functools import lru_cache
 
 import numpy as np
 
-from cqg.augment.index import Hop, TripleIndex, spread
+from cqg.augment.index import Hop, TripleIndex
 from cqg.augment.scope import VOCABULARIES
 from cqg.graph import wikidata
 from cqg.graph.ontology import ANYTHING, RDFS, Ontology

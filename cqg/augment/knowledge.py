@@ -1,5 +1,6 @@
 """A knowledge graph as the sampler sees it: triples, classes, names, and what may be asked about."""
 
+import re
 from collections.abc import Sequence
 from functools import lru_cache
 from itertools import chain
@@ -25,6 +26,7 @@ from cqg.graph import Names, QueryError, Schema, wikidata
 from cqg.graph.names import plain_case, term_label
 from cqg.graph.ontology import LABELS, is_ontology_file, read_ontology, statements
 
+CONTROL = re.compile(r"[\x00-\x1f\x7f]")
 MAX_QUOTED = 60  # characters of a text that a question may quote
 
 
@@ -137,8 +139,8 @@ class KnowledgeGraph:
     def can_mention(self, node: int) -> bool:
         """Whether a question can name a node, and mean only that one."""
         name = self.name(node)
-        if name is None or node in self.namer.namesakes:
+        if name is None or node in self.namer.namesakes or CONTROL.search(name):
             return False
         if is_literal(self.index.terms[node]):
-            return len(name) <= MAX_QUOTED and name.isprintable() and name == name.strip()
+            return len(name) <= MAX_QUOTED and name == name.strip()
         return True

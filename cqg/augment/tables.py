@@ -10,9 +10,9 @@ from urllib.parse import quote
 
 from pyoxigraph import BlankNode, Literal, NamedNode, Quad
 
+from cqg.augment.terms import is_code_label
 from cqg.graph import freebase
 from cqg.graph.ontology import RDF, RDFS, words_of
-from cqg.augment.terms import is_code_label
 from cqg.graph.syntax import XSD
 from cqg.records import BadRecord
 from cqg.records.files import as_text, open_binary

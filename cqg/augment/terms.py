@@ -15,7 +15,9 @@ INTEGERS = frozenset(
     | {"negativeInteger", "unsignedLong", "unsignedInt", "unsignedShort", "unsignedByte"}
 )
 FLOATS = frozenset({"double", "float"})
-CODES = re.compile(r"\b(id|identifier|key|code|zip|postcode|phone|fax|extension|isbn|version|lat(itude)?|long(itude)?|number)$")
+CODES = re.compile(
+    r"\b(id|identifier|key|code|zip|postcode|phone|fax|extension|isbn|version|lat(itude)?|long(itude)?|number)$"
+)
 ADDITIVE = re.compile(
     r"\b(amount|price|cost|quantity|weight|length|duration|runtime|population|salary|revenue|sales|budget|area|total"
     r"|count|number of|units|stock|freight|capacity|hours|pages|premium|payment|income|value|points|goals)\b"

@@ -1,13 +1,14 @@
 """Draws sets of things from a graph at random, each with the patterns that match it. The kinds of query build on it."""
 
 import random
-from functools import lru_cache
-import numpy as np
-from cqg.augment.index import Hop, spread
 from collections.abc import Callable, Hashable, Iterable, Sequence
+from functools import lru_cache
 from typing import TypeVar
 
+import numpy as np
+
 from cqg.augment.drafts import Cell, Draft, Rejected, Things, count_of, require, variable_for
+from cqg.augment.index import Hop, spread
 from cqg.augment.relations import Relation
 from cqg.augment.terms import UNREADABLE, Sort
 from cqg.augment.view import MAX_CLASS, View
@@ -200,7 +201,9 @@ class Walker:
         """Answers have names, and the question does not give them away."""
         cells = [self.view.cell(node) for node in nodes]
         asked = " | ".join([str(self.graph.name(node)) for node in things.mentions]).lower()
-        require(all(cell.name and cell.name.lower() not in asked and not UNREADABLE.fullmatch(cell.name) for cell in cells))
+        require(
+            all(cell.name and cell.name.lower() not in asked and not UNREADABLE.fullmatch(cell.name) for cell in cells)
+        )
         return cells
 
     def listing(self, things: Things, most: int = MAX_ANSWERS) -> Draft:

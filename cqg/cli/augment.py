@@ -55,7 +55,7 @@ def run(arguments: argparse.Namespace) -> int:
                     writers[place](rows)
                 report.parts[part] += len(rows)
             report.add(batch)
-    print(report.describe())
+    print(report.describe().encode(sys.stdout.encoding, "replace").decode(sys.stdout.encoding))  # names are any text
     if not is_one_file:
         _write_document(output / "README.md", dataset_card(report, arguments.format))
         _write_document(output / "report.html", report_page(report))

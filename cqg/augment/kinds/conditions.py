@@ -105,7 +105,9 @@ def text_test(walk: Walker) -> Draft:
 def negation(walk: Walker) -> Draft:
     """Which employees have no phone number? Which of Queen's songs did Brian May not write?"""
     things = walk.some(whole=0.4)
-    relation = walk.relation_from(things, lambda own: own.sort is not Sort.BOOLEAN and not own.is_multilingual and own.breadth < MAX_BREADTH)
+    relation = walk.relation_from(
+        things, lambda own: own.sort is not Sort.BOOLEAN and not own.is_multilingual and own.breadth < MAX_BREADTH
+    )
     groups = walk.view.grouped(things.members, relation)
     require(groups)
     if _is_condition(relation) and walk.chance(0.5):

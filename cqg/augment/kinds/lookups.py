@@ -125,7 +125,10 @@ def _single_valued(walk: Walker, things: Things, members: list[int], size: int) 
     options = [
         own
         for own in walk.view.relations.of(members[0])
-        if not own.hops[0].inverted and own.breadth < 1.3 and own.back not in things.relations and walk.view.noun_at(own.hops[-1])
+        if not own.hops[0].inverted
+        and own.breadth < 1.3
+        and own.back not in things.relations
+        and walk.view.noun_at(own.hops[-1])
     ]
     walk.rng.shuffle(options)
     chosen = [own for own in options[:6] if all(len(own.follow(member)) == 1 for member in members)][:size]
