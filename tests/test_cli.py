@@ -9,6 +9,7 @@ import pytest
 
 from cqg.cli import main
 from cqg.records import read_records
+from cqg.runtime import Generator
 
 QUERY = "SELECT ?x { dbr:Oslo dbo:country ?x }"
 
@@ -39,6 +40,15 @@ def test_generate_keeps_fields_and_sorts_good_from_bad(write_lines, tmp_path):
     assert next(read_records(again))["reference"] == "Old?"
     assert main(["generate", str(again), "-o", str(output)]) == 0
     assert not Path(f"{output}.errors.jsonl").exists()
+
+
+def test_vary_and_styles_reach_the_generator(write_lines, capsys):
+    queries = [QUERY.replace("Oslo", f"Town_{letter}") for letter in "ABCDEFGH"]
+    assert main(["generate", write_lines("in.rq", queries), "--vary", "--styles", "command,keywords"]) == 0
+    questions = [json.loads(line)["question"] for line in capsys.readouterr().out.splitlines()]
+    varied, plain = Generator(vary=True, styles=["command", "keywords"]), Generator(vary=True)
+    assert questions == [result.question for result in varied.generate(queries)]
+    assert questions != [result.question for result in plain.generate(queries)]
 
 
 def test_standard_streams():
