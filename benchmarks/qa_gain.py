@@ -7,6 +7,7 @@ from statistics import fmean, stdev
 from typing import Any
 
 import torch
+from cqg.wording.literal import literal_wording
 
 from benchmarks.common import fb15k, parser_for, save
 from benchmarks.qa_model import Example, Pool, Ranker
@@ -15,13 +16,12 @@ from cqg.data.corpus import is_in_share
 from cqg.data.datasets import read_entity_names, read_examples
 from cqg.data.pairs import Pair, fraction_of, make_pairs
 from cqg.export.bundle import export_bundle
+from cqg.grammar.phrasebook import Phrasebook
+from cqg.grammar.placeholders import to_template
 from cqg.graph import Schema, ShapeReader
 from cqg.runtime import Generator
 from cqg.train.config import read_settings
 from cqg.train.loop import train
-from cqg.wording.literal import literal_wording
-from cqg.grammar.phrasebook import Phrasebook
-from cqg.grammar.placeholders import to_template
 
 SEEDS = (1, 2, 3)
 SHARES = {"1%": "configs/qa/1-percent.toml", "10%": "configs/qa/10-percent.toml"}

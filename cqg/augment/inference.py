@@ -43,7 +43,7 @@ def infer_schema(relations: Relations) -> Schema:
         elif guesses.are_people(graph.classes.members(class_)):
             ontology.people.add(class_)
     ontology.properties.intersection_update(unknown)
-    inferred = ontology.schema()
+    inferred = Schema(**ontology.schema_fields())
     predicates = dict(own.predicates)
     for iri, facts in inferred.predicates.items():
         key = own.key(spellings[iri]) if iri in listed else iri

@@ -14,6 +14,7 @@ from cqg.augment.like import Template, read_templates
 from cqg.augment.questions import Questions
 from cqg.augment.sampler import Sampler, parse_mix
 from cqg.augment.view import View
+from cqg.grammar.variety import DEFAULT_STYLES
 from cqg.records import read_names
 from cqg.records.splits import DEFAULT_SHARES, PARTS, check_shares, part_of
 from cqg.runtime import Generator
@@ -46,6 +47,7 @@ class Sampling:
     shares: tuple[float, ...] = DEFAULT_SHARES
     shards: int | None = None
     n: int | None = None
+    styles: str = ",".join(DEFAULT_STYLES)
 
     def __post_init__(self) -> None:
         for option, value in (("--count", self.count), ("--shards", self.shards)):
@@ -99,7 +101,8 @@ class Job:
         self.left_out: Counter[str] = Counter()  # sampled queries, by the reason
 
     def generator(self, threads: int | None = None) -> Generator:
-        return Generator(bundle=self.sampling.bundle, schema=self.view.schema, threads=threads, vary=True)
+        bundle, styles = self.sampling.bundle, self.sampling.styles
+        return Generator(bundle=bundle, schema=self.view.schema, threads=threads, vary=True, styles=styles)
 
     def batches(self, generator: Generator | None = None) -> Iterator[list[Example]]:
         """Of all the shards. With a generator, they have questions."""

@@ -65,7 +65,14 @@ class View:
         return not any(own in graph.only for own in self.classes.below)
 
     def _facts(self, predicate: str) -> PredicateFacts:
-        return self._schema.facts(self._schema.key(self.graph.prefixes.spellings(predicate)))
+        """With classes as the graph spells them."""
+        facts, ontology = (
+            self._schema.facts(self._schema.key(self.graph.prefixes.spellings(predicate))),
+            self.graph.ontology,
+        )
+        return facts._replace(
+            domain=ontology.domains.get(predicate, facts.domain), range=ontology.ranges.get(predicate, facts.range)
+        )
 
     def _relation_key(self, predicate: str) -> str:
         """The same for a predicate and its inverse, and for all the spellings of a Wikidata property."""

@@ -10,6 +10,7 @@ from cqg.augment.job import Job
 from cqg.augment.layouts import EXTENSIONS, Layout
 from cqg.augment.page import report_page
 from cqg.augment.report import Report
+from cqg.cli.options import add_styles_argument
 from cqg.cli.sample import add_sampling_arguments, exit_status, sampling_from
 from cqg.cli.split import add_shares_argument
 from cqg.records.files import format_of
@@ -23,6 +24,7 @@ def add_dataset_arguments(parser: argparse.ArgumentParser) -> None:
     add_shares_argument(parser)
     parser.add_argument("--format", choices=tuple(EXTENSIONS), default="jsonl")
     parser.add_argument("-n", type=int, metavar="N", help="up to N different questions for each query")
+    add_styles_argument(parser)
     parser.add_argument("--bundle", metavar="DIR", help="a model of your own")
 
 

@@ -23,8 +23,13 @@ def add_names_argument(parser: argparse.ArgumentParser) -> None:
 
 def add_model_arguments(parser: argparse.ArgumentParser) -> None:
     add_names_argument(parser)
-    parser.add_argument("--schema", metavar="PATH", help="types, inverses and labels of your graph's predicates")
+    parser.add_argument("--schema", metavar="PATH", help="your graph's ontology, or a schema in JSON")
     parser.add_argument("--bundle", metavar="DIR", help="a model of your own")
+
+
+def add_styles_argument(parser: argparse.ArgumentParser) -> None:
+    help_ = f"of {', '.join(STYLES)} (default: %(default)s)"
+    parser.add_argument("--styles", default=Options.styles, metavar="LIST", help=help_)
 
 
 def add_generating_arguments(parser: argparse.ArgumentParser) -> None:
@@ -35,8 +40,7 @@ def add_generating_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--threads", type=int, metavar="N")
     parser.add_argument("-n", type=int, metavar="N", help="add `questions`: up to N different ones")
     parser.add_argument("--vary", action="store_true", help="`question` is one of the wordings, picked by the query")
-    help_ = f"of {', '.join(STYLES)} (default: %(default)s)"
-    parser.add_argument("--styles", default=Options.styles, metavar="LIST", help=help_)
+    add_styles_argument(parser)
     parser.add_argument("--details", action="store_true", help="add `score` and `spans`")
 
 

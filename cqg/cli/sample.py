@@ -6,8 +6,8 @@ from dataclasses import fields
 
 from cqg.augment.job import DEFAULT_COUNT, SHARD_RECORDS, Job, Sampling
 from cqg.augment.report import Report
+from cqg.cli.options import add_names_argument
 from cqg.records import open_writer
-from cqg.runtime.rows import add_names_argument
 
 
 def add_sampling_arguments(parser: argparse.ArgumentParser) -> None:

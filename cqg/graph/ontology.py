@@ -1,4 +1,4 @@
-"""Reads what RDFS, OWL, SHACL and schema.org say of predicates and classes, and makes a Schema of it."""
+"""Reads what RDFS, OWL, SHACL and schema.org say of predicates and classes, as a Schema holds it."""
 
 import re
 from collections import Counter, defaultdict
@@ -9,9 +9,9 @@ from typing import Any, NamedTuple
 from urllib.parse import unquote
 
 from cqg.english import is_person_noun
-from cqg.graph.names import WORD_BOUNDARY, plain_case
-from cqg.graph.schema import Schema
-from cqg.graph.syntax import RDFS
+from cqg.graph.names import OPAQUE, WORD_BOUNDARY, plain_case
+from cqg.graph.shape import type_words
+from cqg.graph.syntax import RDFS, XSD
 
 RDF = "http://www.w3.org/1999/02/22-rdf-syntax-ns#"
 OWL = "http://www.w3.org/2002/07/owl#"
@@ -117,23 +117,43 @@ class Ontology:
             for iri, label in labels.items()
         }
 
-    def schema(self) -> Schema:
-        facts = {"label": self.predicate_labels(), "domain": self.domains, "range": self.ranges}
-        facts["inverse"] = self.inverses
+    def type_of(self, class_: str) -> str:
+        """How a Schema lists a class. Questions take its noun from the end of that, so a label is added there."""
+        noun = self.noun(class_)
+        if class_.startswith(XSD):
+            return class_
+        if OPAQUE.fullmatch(noun) or (class_ not in self.labels and OPAQUE.fullmatch(local_name(class_))):
+            return ""
+        return class_ if type_words(class_) == noun else class_ + "#" + "_".join(re.findall(r"[^\W_]+", noun))
+
+    def schema_fields(self) -> dict[str, Any]:
+        facts = {"label": self.predicate_labels(), "inverse": self.inverses}
+        for name, roles in (("domain", self.domains), ("range", self.ranges)):
+            facts[name] = {iri: self.type_of(class_) for iri, class_ in roles.items()}
         predicates = {
             iri: {name: known[iri] for name, known in facts.items() if known.get(iri)}
             for iri in sorted(self.properties)
         }
-        classes = sorted(self.classes)
-        return Schema(
-            predicates={iri: known for iri, known in predicates.items() if known},
-            mediators=sorted(self.mediators),
-            people=[class_ for class_ in classes if self.is_person(class_)],
-        )
+        people = filter(self.is_person, self.classes)
+        return {
+            "predicates": {iri: known for iri, known in predicates.items() if known},
+            "mediators": sorted(set(map(self.type_of, self.mediators)) - {""}),
+            "people": sorted(set(map(self.type_of, people)) - {""}),
+        }
 
 
 def _without_remark(label: str) -> str:
     return re.sub(r"(?<=\S)\s*\([^()]*\)$", "", label)
+
+
+def parse_ontology(text: str, path: str | Path) -> Ontology:
+    """The extension of `path` gives the syntax. Raises SyntaxError."""
+    from pyoxigraph import RdfFormat, parse  # slow to import
+
+    known = [RdfFormat.from_extension(suffix[1:].lower()) for suffix in Path(path).suffixes[-2:]]
+    is_xml = re.match(r"\s*<(\?xml|!|rdf:)", text)  # an .owl file may be Turtle too
+    syntax = next(filter(None, reversed(known)), RdfFormat.RDF_XML if is_xml else RdfFormat.TURTLE)
+    return read_ontology(statements(parse(text, syntax, lenient=True)))
 
 
 def read_ontology(triples: Iterable[Statement]) -> Ontology:

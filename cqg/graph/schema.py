@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 import orjson
 
-from cqg.graph import freebase, wikidata
+from cqg.graph import freebase, ontology, wikidata
 from cqg.graph.names import Spellings, plain_case
 from cqg.graph.syntax import RDF_TYPE, XSD
 
@@ -108,14 +108,16 @@ class Schema:
 
     @classmethod
     def load(cls, path: str | Path) -> "Schema":
-        """Reads a JSON file, or a folder of Freebase's schema files. docs/graphs.md describes both."""
+        """Reads a JSON file, an ontology, or a folder of Freebase's schema files. docs/graphs.md describes them."""
         path = Path(path)
         if path.is_dir():
             return _read_freebase_folder(path)
         try:
+            if ontology.is_ontology_file(path):
+                return cls(**ontology.parse_ontology(_read(path), path).schema_fields())
             stored = orjson.loads(_read(path))
             _check_fields(stored)
-        except ValueError as error:
+        except (ValueError, SyntaxError) as error:
             raise ValueError(f"{path} is not a schema: {error}") from None
         return cls(**stored)
 

@@ -32,7 +32,7 @@ MAX_SUB_QUESTION = 500  # characters
 
 
 @contextmanager
-def _collector_paused() -> Iterator[None]:
+def collector_paused() -> Iterator[None]:
     """Results hold no cycles, yet making them sets off collections of the whole heap that cost more than they do."""
     was_enabled = gc.isenabled()
     gc.disable()
@@ -85,7 +85,7 @@ class Generator:
 
     def generate(self, records: Iterable[Record | str | BadRecord], n: int = 1) -> list[Result]:
         """One result for each record, in order. A bad record gets a result with an `error`."""
-        with _collector_paused() if isinstance(records, list) else nullcontext():
+        with collector_paused() if isinstance(records, list) else nullcontext():
             return list(self.stream(records, n))
 
     def stream(self, records: Iterable[Record | str | BadRecord], n: int = 1) -> Iterator[Result]:
@@ -96,7 +96,7 @@ class Generator:
             raise ValueError(f"`n` must be from 1 to {MAX_QUESTIONS}, not {n}")
         remaining = iter(records)
         while chunk := list(islice(remaining, CHUNK)):
-            with _collector_paused():
+            with collector_paused():
                 results = self._generate_chunk(chunk, n)
             yield from results
 
