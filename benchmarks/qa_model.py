@@ -13,10 +13,10 @@ import torch
 from scipy import sparse
 from torch import Tensor, nn
 
-from cqg.check.lexicon import entry_key, label_words
-from cqg.english import stem, tokenize
-from cqg.grammar.template import Tokens
 from cqg.graph import Shape, ShapeReader
+from cqg.english import stem, tokenize
+from cqg.check.lexicon import entry_key, label_words
+from cqg.grammar.template import Tokens
 
 Example = tuple[Tokens, Shape]
 BUCKETS, SIZE = 1 << 16, 48

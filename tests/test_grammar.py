@@ -4,20 +4,20 @@ import json
 import random
 
 import pytest
-from cqg.data.labels import Labels
-from cqg.data.phrasebooks import read_phrasebook
-from cqg.wording.literal import Grammar, literal_wording
 from queries import PREFIX, select
 
+from cqg.data.labels import Labels
+from cqg.data.phrasebooks import read_phrasebook
 from cqg.data.shapes import ShapeMaker
 from cqg.data.style import Reference, learn_style
+from cqg.graph import Schema, ShapeReader, Slot
+from cqg.runtime import Generator
+from cqg.runtime.bundle import Bundle
+from cqg.wording.literal import Grammar, literal_wording
 from cqg.grammar.operators import NUMBER, TIME, operator_words
 from cqg.grammar.phrasebook import Phrasebook
 from cqg.grammar.style import Styled
 from cqg.grammar.template import Template
-from cqg.graph import Schema, ShapeReader, Slot
-from cqg.runtime import Generator
-from cqg.runtime.bundle import Bundle
 
 JOB = {"domain": "Job"}
 SCHEMA = Schema(

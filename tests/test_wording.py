@@ -1,20 +1,20 @@
 """Values, placeholders, the literal wording and the check."""
 
 import pytest
-from cqg.wording import check
-from cqg.wording.literal import literal_wording
-from cqg.wording.slips import has_slip
 from hypothesis import given
 from hypothesis import strategies as st
 from queries import PREFIX, random_query, select
 
-from cqg.check.lexicon import Lexicon, label_words
-from cqg.english import tokenize
-from cqg.grammar.phrasebook import Phrasebook
-from cqg.grammar.placeholders import to_template
-from cqg.grammar.template import Template
 from cqg.graph import Schema, ShapeReader
 from cqg.graph.values import describe_value
+from cqg.wording import check
+from cqg.english import tokenize
+from cqg.check.lexicon import Lexicon, label_words
+from cqg.wording.literal import literal_wording
+from cqg.grammar.phrasebook import Phrasebook
+from cqg.grammar.placeholders import to_template
+from cqg.wording.slips import has_slip
+from cqg.grammar.template import Template
 
 READER, PHRASEBOOK = ShapeReader(Schema()), Phrasebook(Schema())
 

@@ -50,9 +50,7 @@ def run(arguments: argparse.Namespace) -> int:
 
 def _summary(explanation: Explanation) -> str:
     result = explanation.result
-    return (
-        f"By the model, with a score of {result.score:.2f}" if result.method == "model" else _by_grammar(result.fault)
-    )
+    return f"By the model, with a score of {result.score:.2f}" if result.method == "model" else _by_grammar(result.fault)
 
 
 def _by_grammar(fault: str | None) -> str:

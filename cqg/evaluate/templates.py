@@ -4,10 +4,10 @@ import random
 from typing import Any
 
 from cqg.data.pairs import Pair
-from cqg.grammar.template import QUOTE, Tokens
 from cqg.models.architectures import Network
 from cqg.models.stepper import TorchModel
 from cqg.train.batches import Batcher
+from cqg.grammar.template import QUOTE, Tokens
 
 
 def placeholder_text(tokens: Tokens) -> str:

@@ -205,14 +205,10 @@ class Outline:
             if part.operator == "during" and part.kind and not fact.during:
                 fact.during = child
             elif (
-                (
-                    part.operator in ("not", "optional")
-                    and len(child.children) == 1
-                    and _is_plain_part(child.children[0])
-                )
-                or part.kind == "class"
-                and part.words == type_words(node.relation.node_type)
+                part.operator in ("not", "optional") and len(child.children) == 1 and _is_plain_part(child.children[0])
             ):
+                fact.extras.append(child)
+            elif part.kind == "class" and part.words == type_words(node.relation.node_type):
                 fact.extras.append(child)
             elif part.operator or not is_link(child) or role in fact.parts or role == own:
                 return None
