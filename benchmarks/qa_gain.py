@@ -11,7 +11,9 @@ from cqg.wording.literal import literal_wording
 
 from benchmarks.common import fb15k, parser_for, save
 from benchmarks.qa_model import Example, Pool, Ranker
-from cqg.augment.examples import add_questions
+from cqg.augment import examples as sampled_examples
+from cqg.augment.job import Job
+from cqg.augment.questions import add_questions
 from cqg.data.corpus import is_in_share
 from cqg.data.datasets import read_entity_names, read_examples
 from cqg.data.pairs import Pair, fraction_of, make_pairs
@@ -26,6 +28,7 @@ from cqg.train.loop import train
 SEEDS = (1, 2, 3)
 SHARES = {"1%": "configs/qa/1-percent.toml", "10%": "configs/qa/10-percent.toml"}
 SAMPLED = 10_000
+LIKE_CWQ = "simple=4,composition=32,conjunction=32,comparative=10,superlative=10,count=6,yes_no=6"
 
 
 def over_seeds(measure: Callable[[int], torch.Tensor]) -> dict[str, float]:
@@ -43,6 +46,12 @@ def examples(pairs: Sequence[Pair]) -> list[Example]:
     return [(pair.tokens, pair.shape) for pair in pairs]
 
 
+def word(generator: Generator, records: list[dict[str, Any]]) -> None:
+    errors = add_questions(generator, [sampled_examples.Example(own, [], own["sparql"]) for own in records])
+    if error := next(filter(None, errors), None):
+        raise ValueError(f"a query cannot be worded: {error}")
+
+
 def worded(reader: ShapeReader, record: dict[str, Any], question: str) -> Example:
     shape, slots = reader.read(record.get("asked", record["sparql"]), record.get("names"))
     return to_template(question, [slot.text for slot in slots]), shape
@@ -55,11 +64,11 @@ def gain(
     settings, run = read_settings(config), Path("runs/qa") / config.stem
     train(settings, data, run)
     export_bundle(run, run / "bundle")
-    generator = Generator(bundle=run / "bundle", names=read_entity_names(data), device="cpu", threads=1)
+    generator = Generator(bundle=run / "bundle", names=read_entity_names(data), device="cpu", threads=1, vary=True)
     human = examples([pair for pair in pairs if is_in_share(pair.example, settings["data"]["share"])])
     others = [pair for pair in pairs if not is_in_share(pair.example, settings["data"]["share"])]
     records: list[dict[str, Any]] = [{"sparql": pair.example.sparql, "names": None} for pair in others]
-    add_questions(generator, records + sampled)
+    word(generator, records + sampled)
     literal = [
         (literal_wording(pair.shape, reader.relations(pair.shape), Phrasebook(Schema())), pair.shape) for pair in others
     ]
@@ -91,7 +100,7 @@ def inflation(pool: Pool, pairs: list[Pair]) -> dict[str, Any]:
 
 def decomposition(reader: ShapeReader, sampled: list[dict[str, Any]]) -> dict[str, Any]:
     """SimpQA picks the whole query. SplitQA is given the sub-questions, and must pick the query of every one."""
-    add_questions(Generator(device="cpu", threads=1), sampled)
+    word(Generator(device="cpu", threads=1, vary=True), sampled)
     records = [record for record in sampled if len(record["decomposition"]["parts"]) == 2]
     whole = [worded(reader, record, record["question"]) for record in records]
     parts = [
@@ -125,8 +134,10 @@ def main() -> None:
         list(make_pairs(read_examples(data, source), reader, Counter())) for source in ("cwq", "cwq-dev")
     )
     dev, pool = examples(dev_pairs), Pool([pair.shape for pair in pairs + dev_pairs], reader)
-    sampling = fb15k(data, SAMPLED, decompose=True, exclude=str(next(data.rglob("ComplexWebQuestions_dev.json*"))))
-    sampled = [record for batch in sampling.batches(sampling.load()) for record in batch]
+    sampling = fb15k(
+        data, SAMPLED, mix=LIKE_CWQ, decompose=True, exclude=str(next(data.rglob("ComplexWebQuestions_dev.json*")))
+    )
+    sampled = [example.record for batch in Job(sampling).batches() for example in batch]
     plain = [{name: value for name, value in record.items() if name != "decomposition"} for record in sampled]
     figures = {name: gain(data, reader, pairs, dev, plain, Path(config)) for name, config in SHARES.items()}
     figures |= {"all_of_cwq_train": precision(pool, examples(pairs), [], dev), "inflation": inflation(pool, pairs)}

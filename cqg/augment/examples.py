@@ -16,6 +16,7 @@ Row = dict[str, Any]
 class Example(NamedTuple):
     record: Row
     iris: list[str]  # of the query: its predicates, classes and entities
+    asked: str  # the query that is worded: the same, but for shortcuts
 
 
 def digest(text: str) -> str:
@@ -35,7 +36,12 @@ def make_example(view: View, kind: str, draft: Draft, decompose: bool = False) -
     if decompose:
         parts = [_follow_up(view, own) if isinstance(own, FollowUp) else _part(view, own) for own in draft.parts]
         record["decomposition"] = {"recompose": draft.recompose, "parts": parts}
-    return Example(record, iris)
+    return Example(record, iris, _asked(view, draft.query, sparql, iris))
+
+
+def _asked(view: View, query: Select, sparql: str, iris: list[str]) -> str:
+    shorter = view.shortcuts.apply(query, iris)
+    return sparql if shorter is query else to_sparql(shorter, view.graph.prefixes).sparql
 
 
 def _names(view: View, iris: list[str]) -> dict[str, str]:
@@ -62,7 +68,7 @@ def _part(view: View, things: Things) -> Row:
     answers = _node_answers(view, things.members)
     return {
         "sparql": sparql,
-        "asked": sparql,
+        "asked": _asked(view, things.select(), sparql, iris),
         "names": _names(view, iris),
         "answers": answers,
         "seed": digest(things.seed),
@@ -79,10 +85,11 @@ def _follow_up(view: View, part: FollowUp) -> Row:
         return Select("SELECT", (Column(variable),), Group(before + patterns), distinct=True)
 
     listed = Values(("?earlier",), tuple((view.constant(node),) for node in earlier))
-    asked, iris = to_sparql(query(Constant("iri", EARLIER)), view.graph.prefixes)
+    asked = query(Constant("iri", EARLIER))
+    text, iris = to_sparql(asked, view.graph.prefixes)
     return {
         "sparql": to_sparql(query("?earlier", listed), view.graph.prefixes).sparql,
-        "asked": asked,
+        "asked": _asked(view, asked, text, iris),
         "names": _names(view, iris) | {EARLIER: "#1"},
         "answers": _node_answers(view, {end for node in earlier for end in part.relation.follow(node)}),
     }

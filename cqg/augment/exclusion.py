@@ -93,7 +93,7 @@ class Exclusions:
                 for iri in first_predicates(predicate, backwards=True) if texts else ():
                     bound[subject] += texts if iri is None or _is_naming(iri) else []
                     bound[subject] += self._identified(object_, iri)
-        touches = set()
+        touches: set[Touch] = set()
         for subject, predicate, object_ in triples:
             for end, is_object in ((subject, False), (object_, True)):
                 for iri in first_predicates(predicate, is_object):

@@ -129,7 +129,7 @@ class Job:
                 batch = [make_example(self.view, source.kind, draft, sampling.decompose) for source, draft in drawn]
             if not batch:
                 return
-            kept = questions.add_to([own.record for own in batch]) if questions else [True] * len(batch)
+            kept = questions.add_to(batch) if questions else [True] * len(batch)
             self.followed.update(source.template for (source, _), keep in zip(drawn, kept) if keep and source.template)
             wanted -= sum(kept)
             yield [example for example, keep in zip(batch, kept) if keep]

@@ -75,7 +75,7 @@ class Namer:
         return look_up(spellings, self.tables)
 
     def is_naming(self, predicate: str) -> bool:
-        return predicate in self.sources or self._words[predicate] in NAME_WORDS
+        return any(predicate in source.split() for source in self.sources) or self._words[predicate] in NAME_WORDS
 
     def text(self, node: int, predicate: str) -> str | None:
         """The node's value in the language that suits best."""
@@ -162,7 +162,7 @@ class Namer:
 
     def _find_custom(self, class_: str) -> Custom:
         things = spread(self.classes.members(class_), SAMPLE) if class_ else []
-        sources, named = [], set()
+        sources, named = [], set[int]()
         for source, must_prove in self._candidates(class_):
             sample = things or spread(np.unique(self.index.starts(Hop(source[0]))), SAMPLE)
             names = {node: name for node in sample if (name := self._value(node, source))}

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from cqg.augment.examples import Row
+from cqg.augment.examples import Example, Row
 from cqg.records.splits import EARLIER, plain_question
 from cqg.runtime import Generator
 
@@ -14,10 +14,11 @@ def parts_of(record: Row) -> list[Row]:
     return record["decomposition"]["parts"] if "decomposition" in record else []
 
 
-def add_questions(generator: Generator, records: Sequence[Row], n: int | None = None) -> list[str | None]:
+def add_questions(generator: Generator, examples: Sequence[Example], n: int | None = None) -> list[str | None]:
     """Words each record and its parts. Returns, for each, why it cannot be worded; or None."""
+    records = [example.record for example in examples]
     worded = [(place, own) for place, record in enumerate(records) for own in (record, *parts_of(record))]
-    queries = [{"sparql": own.get("asked", own["sparql"]), "names": own["names"]} for _, own in worded]
+    queries = [{"sparql": own.get("asked") or examples[place].asked, "names": own["names"]} for place, own in worded]
     errors: list[str | None] = [None] * len(records)
     for (place, own), result in zip(worded, generator.stream(queries, n or 1)):
         errors[place] = errors[place] or result.error
@@ -35,14 +36,13 @@ class Questions:
         self._meanings: dict[int, int] = {}  # by the hash of a question, that of its answers and seed
         self._of_records: set[int] = set()
 
-    def add_to(self, records: Sequence[Row]) -> list[bool]:
+    def add_to(self, examples: Sequence[Example]) -> list[bool]:
         """Words the records, and says which of them to keep."""
         kept = []
-        for record, error in zip(records, add_questions(self.generator, records, self.n)):
-            reason = f"it cannot be worded ({error})" if error else "" if self._claim(record) else REPEATED
-            if reason:
-                self.left_out[reason] += 1
-            kept.append(not reason)
+        for example, error in zip(examples, add_questions(self.generator, examples, self.n)):
+            kept.append(not error and self._claim(example.record))
+            if not kept[-1]:
+                self.left_out[f"it cannot be worded ({error})" if error else REPEATED] += 1
         return kept
 
     def _claim(self, record: Row) -> bool:

@@ -10,7 +10,7 @@ import numpy as np
 from cqg.augment.index import Hop, spread
 from cqg.augment.knowledge import KnowledgeGraph
 from cqg.augment.terms import ADDITIVE, FOREIGN_TEXT, UNREADABLE, Sort, is_code_label, is_literal, read_value
-from cqg.english import is_time_label
+from cqg.english import analyze, is_time_label
 from cqg.graph import wikidata
 
 SAMPLE, MIN_SAMPLE = 48, 24  # nodes; with fewer, nothing is judged
@@ -50,6 +50,21 @@ class Relation:
             self._found[node] = ends
         return ends
 
+    @cached_property
+    def is_forward(self) -> bool:
+        """True of just one of a relation and its way back: of the one that starts from a thing, if only one does."""
+        first, last = self.hops[0], self.hops[-1]
+        if self.sort is not self.back.sort:
+            return self.back.sort is Sort.THING
+        return not first.inverted if first.inverted == last.inverted else first.predicate < last.predicate
+
+    @cached_property
+    def is_column(self) -> bool:
+        """Whether it can stand in a list such as "the price and supplier of": it has a noun, and mostly one end."""
+        is_noun = analyze((self.graph.label(self.hops[-1].predicate) or "").lower()).form == "noun"
+        is_own = not any(hop.inverted for hop in self.hops)
+        return is_noun and is_own and self.breadth < 1.3 and self.sort is not Sort.BOOLEAN
+
     def forget(self) -> None:
         self._found.clear()
 
@@ -80,7 +95,7 @@ class Relation:
     @cached_property
     def sample(self) -> dict[int, list[int]]:
         """Some starts, with their ends."""
-        found = {}
+        found: dict[int, list[int]] = {}
         for node in spread(np.asarray(self.starts), 20 * SAMPLE):
             if len(found) < SAMPLE and node not in self.graph.hidden and (ends := self.follow(node)):
                 found[node] = ends[:1000]

@@ -53,7 +53,7 @@ class Report:
         self.uses = {iri: Use() for iri in sorted(self.job.view.relations.predicates)}
 
     def add(self, batch: list[Example]) -> None:
-        for record, iris in batch:
+        for record, iris, _ in batch:
             self.kinds[record["kind"]] += 1
             if self.kinds[record["kind"]] <= EXAMPLES_KEPT:
                 self.examples.setdefault(record["kind"], []).append(record)

@@ -98,9 +98,8 @@ def _triples(row: Cells, is_coded: bool) -> Iterator[Quad]:
     if not all(map(FREEBASE_ENTITY.fullmatch, objects)):
         objects = [row.object]
     for cell in objects:
-        object_ = _literal(cell, row, is_coded)
-        if object_ is None:
-            object_ = _iri(cell, is_freebase)
+        literal = _literal(cell, row, is_coded)
+        object_ = _iri(cell, is_freebase) if literal is None else literal
         yield Quad(subject, _iri(STANDARD_PREDICATES.get(predicate, predicate), is_freebase), object_)
 
 

@@ -14,9 +14,10 @@ from cqg.augment.index import Hop
 from cqg.augment.inference import infer_schema
 from cqg.augment.knowledge import KnowledgeGraph
 from cqg.augment.relations import Relation, Relations
+from cqg.augment.shortcuts import Shortcuts
 from cqg.augment.terms import FOREIGN_TEXT, LONG_TEXT, Sort, Value, constant, is_literal, read_value
 from cqg.english import analyze
-from cqg.graph import freebase, wikidata
+from cqg.graph import Schema, freebase, wikidata
 from cqg.graph.ontology import words_of
 from cqg.graph.schema import PredicateFacts
 from cqg.graph.syntax import RDFS, Call, Constant, Element, Expression, Triple
@@ -37,7 +38,9 @@ class View:
     def __init__(self, graph: KnowledgeGraph) -> None:
         self.graph, self.index, self.classes = graph, graph.index, graph.classes
         self.relations = Relations(graph)
-        self.schema = infer_schema(self.relations)  # for the generator, which adds the bundle's
+        inferred = infer_schema(self.relations)
+        self.shortcuts = Shortcuts(self.relations)
+        self.schema = inferred.extended(Schema(self.shortcuts.predicates))  # the generator adds the bundle's
         self._schema = graph.known.extended(self.schema)
         self.facts = lru_cache(None)(self._facts)
         self.relation_key = lru_cache(None)(self._relation_key)

@@ -26,6 +26,7 @@ LISTS = (OWL + "unionOf", RDF + "first", RDF + "rest")
 # All that an ontology is read from. A large graph need hand over no other triples.
 AXIOMS = frozenset((*DOMAINS, *RANGES, *INVERSES, *SHAPES, *LISTS, RDFS + "subClassOf"))
 RDF_EXTENSIONS = frozenset((".ttl", ".nt", ".nq", ".n3", ".trig", ".rdf", ".rdfs", ".owl", ".xml", ".jsonld"))
+GOODS = ("hardware", "software", "equipment", "furniture", "machinery", "clothing")  # counted by the item
 ANYTHING = (OWL + "Thing", RDFS + "Resource", RDFS + "Literal", *(namespace + "Thing" for namespace in SCHEMA_ORG))
 
 
@@ -96,7 +97,8 @@ class Ontology:
 
     def noun(self, class_: str) -> str:
         label = _without_remark(self.labels.get(class_, "")) or local_name(class_)
-        return plain_case(label) if " " in label else words_of(label)
+        noun = plain_case(label) if " " in label else words_of(label)
+        return f"{noun} item" if noun.endswith(GOODS) else noun
 
     def is_person(self, class_: str) -> bool:
         return any(

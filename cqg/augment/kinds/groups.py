@@ -69,7 +69,8 @@ def group(walk: Walker) -> Draft:
     require(walk.view.noun_at(key.hops[-1]))
     variable, patterns = walk.value_of(things, key)
     about = walk.by(things, key)
-    if walk.chance(0.5):
+    # A subset, a key and a measure together are more than anyone asks in one sentence.
+    if things.mentions or walk.chance(0.4):
         column = Column(count_of(things.variable), things.variable + "Count")
         sizes = {node: float(len(set(own))) for node, own in groups.items()}
 
@@ -136,5 +137,6 @@ def _some_groups(walk: Walker, query: Select, sizes: dict[int, float]) -> tuple[
     limit = round_number(sizes[walk.pick(ranking[1:MAX_ANSWERS])], 1)
     shown = [node for node in ranking if sizes[node] > float(limit)]
     require(0 < len(shown) <= min(MAX_ANSWERS, len(ranking) - 1))
+    require(limit != "1")
     require(column.value.name == "COUNT" or not any(is_close(size, float(limit)) for size in sizes.values()))
     return query._replace(columns=(key,), having=(compared(column.value, ">", number(limit)),)), shown

@@ -24,6 +24,7 @@ def composition(walk: Walker) -> Composed:
     require(len(middle.members) <= MAX_MIDDLE)
     relation = walk.relation_from(middle, lambda own: own.sort is not Sort.BOOLEAN)
     end = walk.reach(middle.variable, middle.members, relation)
+    require(not end.class_ or walk.view.classes.size(end.class_) > 1)  # the only building can be guessed
     require(end.members.isdisjoint((*middle.members, *middle.mentions)))
     # Of several things, people ask neither for a list of loose values, nor for ever more things.
     is_one = len(middle.members) == 1 and middle.relations[0].breadth < 2
@@ -44,7 +45,7 @@ def yes_no(walk: Walker) -> Draft:
     """Is Ada a member of Sales? A false one names something of the same class that has the relation to another."""
     relation = walk.pick(walk.from_things)
     # Each fact is asked from one of its ends only.
-    require(relation.sort is not Sort.THING or _is_forward(relation))
+    require(relation.is_forward)
     require(relation.sort is Sort.THING or (relation.sort is Sort.TEXT and relation.is_category))
     anchor = walk.anchor(relation)
     found = walk.ends((anchor,), relation)
@@ -61,11 +62,6 @@ def yes_no(walk: Walker) -> Draft:
     part = Things(variable, patterns, found, (anchor, relation), seed, "", (anchor,), (relation,))
     about = part._replace(key=(part.key, target), mentions=(anchor, target))
     return Draft(query, truth(target in found), about, (part,), f"contains(#1, {walk.view.index.terms[target]})")
-
-
-def _is_forward(relation: Relation) -> bool:
-    first, last = relation.hops[0], relation.hops[-1]
-    return not first.inverted if first.inverted == last.inverted else first.predicate < last.predicate
 
 
 def truth(is_true: bool) -> list[tuple[Cell, ...]]:
@@ -122,14 +118,7 @@ def columns(walk: Walker) -> Draft:
 
 def _single_valued(walk: Walker, things: Things, members: list[int], size: int) -> list[Relation]:
     """Relations that give each member one value. With several, the rows would be all their combinations."""
-    options = [
-        own
-        for own in walk.view.relations.of(members[0])
-        if not own.hops[0].inverted
-        and own.breadth < 1.3
-        and own.back not in things.relations
-        and walk.view.noun_at(own.hops[-1])
-    ]
+    options = [own for own in walk.view.relations.of(members[0]) if own.is_column and own.back not in things.relations]
     walk.rng.shuffle(options)
     chosen = [own for own in options[:6] if all(len(own.follow(member)) == 1 for member in members)][:size]
     require(len(chosen) == size)
