@@ -47,6 +47,37 @@ def turtle():
     return "\n".join(lines)
 
 
+def untidy(seed):
+    """A graph with what real ones have: several classes and values for one thing, mixed datatypes, gaps, no names."""
+    rng = random.Random(seed)
+    values = {
+        "rating": lambda: rng.choice(
+            [f"{rng.randrange(40) / 4}e0", f"{rng.randrange(9)}.50", f'"0{rng.randrange(9)}"^^xsd:int']
+        ),
+        "cost": lambda: f'"{rng.uniform(0, 50):.2f}"^^xsd:{rng.choice(["float", "double"])}',
+        "seen": lambda: f'"20{rng.randrange(10, 15)}-0{rng.randrange(1, 9)}-01T10:00:00.000+00:00"^^xsd:dateTime',
+        "opened": lambda: f'"{rng.randrange(1990, 2000)}-0{rng.randrange(1, 9)}-1{rng.randrange(9)}"^^xsd:date',
+        "size": lambda: str(rng.randrange(-5, 30)) if rng.random() < 0.98 else '"unknown"',
+        "colour": lambda: rng.choice(['"red"', '"red"@en', '"blue"', '"deep blue"', '"green"']),
+        "active": lambda: rng.choice(["true", "false", '"1"^^xsd:boolean']),
+        "owner": lambda: f":t{rng.randrange(8)}",
+        "partner": lambda: f":t{rng.randrange(90)}",
+        "offer": lambda: f"[ :amount {rng.randrange(20)} ; :seller :t{rng.randrange(8)} ]",
+    }
+    facts = [":Shop rdfs:subClassOf :Site . :Depot rdfs:subClassOf :Site ."]
+    for n in range(90):
+        facts += [
+            f":t{n} a {class_} ." for class_ in rng.sample([":Shop", ":Depot", ":Site"], rng.choice([1, 1, 1, 2]))
+        ]
+        if rng.random() < 0.97:
+            facts.append(
+                f':t{n} rdfs:label "{rng.choice(["North", "Lower", "Grand"])} {"".join(rng.choices("abcdefgh", k=5))}" .'
+            )
+        for predicate, value in values.items():
+            facts += [f":t{n} :{predicate} {value()} ." for _ in range(rng.choice([0, 1, 1, 1, 1, 1, 1, 2]))]
+    return "\n".join(facts)
+
+
 def written(folder, text, name="graph.ttl"):
     """Turtle gets the usual prefixes."""
     (folder / name).write_text(PREFIXES + text if name.endswith(".ttl") else text, encoding="utf-8")

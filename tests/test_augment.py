@@ -7,6 +7,7 @@ import sys
 from html.parser import HTMLParser
 
 import pytest
+from conftest import ROOT
 from graphs import SHOP, augment, lines, store_of, written
 
 from cqg.augment.engine import execute
@@ -114,6 +115,16 @@ def test_a_users_own_readme_is_kept(tmp_path, capsys):
         assert main(["augment", SHOP, "--count", count, "-o", str(tmp_path)]) == 0
     assert (tmp_path / "README.md").read_text() == "Mine" and "is left as it is" in capsys.readouterr().err
     assert "6 records" in Page(tmp_path / "report.html").text
+
+
+def test_the_tutorial(tmp_path, monkeypatch):
+    command, row = re.findall(r"```\n(.*?)\n```", (ROOT / "docs" / "augment.md").read_text(encoding="utf-8"), re.S)[:2]
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "examples").symlink_to(ROOT / "examples")
+    assert main(command.split()[1:]) == 0
+    system, _, query = re.split(r"\s*^\[\w+\]\n", row, flags=re.M)[1:]
+    rows = [row["messages"] for part in PARTS for row in lines(f"data/{part}.jsonl")]
+    assert (system, query) in [(own[0]["content"], own[2]["content"]) for own in rows]
 
 
 def test_the_beam_job_gives_the_same_records(tmp_path):

@@ -57,7 +57,7 @@ def test_command_lines(tmp_path, monkeypatch, write_lines):
     (tmp_path / "graph.ttl").write_text(turtle())
     (tmp_path / "schema.json").write_text(schema)
     assert Schema.load("schema.json").phrases
-    for name in ("configs", "export"):
+    for name in ("configs", "examples", "export"):
         (tmp_path / name).symlink_to(ROOT / name)
     shutil.copytree(DEFAULT_BUNDLE, "my_bundle")
     lines = [line for page in PAGES for line in re.findall(r"^(?:cqg|python) .*", page.read_text(), re.M)]

@@ -6,7 +6,7 @@ import sys
 from collections import Counter
 
 import pytest
-from graphs import SHOP, bodies, body, names, sample, store_of, turtle, written, wrong_answers
+from graphs import SHOP, bodies, body, names, sample, store_of, turtle, untidy, written, wrong_answers
 
 from cqg.augment.engine import execute
 from cqg.augment.kinds import KINDS
@@ -36,6 +36,11 @@ def test_an_engine_gives_the_same_answers(shop_records, people, tmp_path):
     records = sample(people, tmp_path, "--count", "600", "--decompose")
     assert ":job" in bodies(records) and "gYear" in bodies(records)
     assert wrong_answers(store_of(people), records) == []
+
+
+def test_answers_are_exact_on_an_untidy_graph(tmp_path):
+    graph = written(tmp_path, untidy(0))
+    assert wrong_answers(store_of(graph), sample(graph, tmp_path, "--count", "2000", "--decompose")) == []
 
 
 @pytest.mark.parametrize(

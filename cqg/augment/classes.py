@@ -25,9 +25,9 @@ class Classes:
         self._type = Hop(self.predicate)
         self._direct_sizes = sizes[self.predicate]
         self._iris = {index.nodes[f"<{iri}>"]: iri for iri in self._direct_sizes}
-        self._subclass = SUBCLASS_PREDICATES.get(self.predicate, RDFS + "subClassOf")
+        self.subclass_predicate = SUBCLASS_PREDICATES.get(self.predicate, RDFS + "subClassOf")
         self._stated = Ontology()  # the subclasses that a query on the graph can follow, unlike those of --schema
-        for child, parent in index.pairs(self._subclass):
+        for child, parent in index.pairs(self.subclass_predicate):
             if index.is_iri(child) and index.is_iri(parent) and index.iri(parent) not in ANYTHING:
                 self._stated.parents.setdefault(index.iri(child), []).append(index.iri(parent))
         ontology.parents = self._stated.parents | ontology.parents
@@ -80,7 +80,7 @@ class Classes:
         if self.below[class_] == [class_]:
             return type_
         if all(class_ in self._stated.ancestors(own) for own in self.below[class_]):
-            return Path("/", (type_, Path("*", (Constant("iri", self._subclass),))))
+            return Path("/", (type_, Path("*", (Constant("iri", self.subclass_predicate),))))
         return None
 
     def is_plain(self, class_: str) -> bool:

@@ -6,6 +6,8 @@ from typing import Any
 
 from pyoxigraph import QueryBoolean, Store
 
+from cqg.graph.syntax import XSD
+
 Rows = list[tuple[str | None, ...]]  # each cell's IRI or text; None where it is unbound
 
 _EMPTY = Store()
@@ -31,5 +33,6 @@ def canonical(term: str) -> str:
 
 
 def aggregate(function: str, terms: list[str]) -> str | None:
-    """SUM or AVG, to the last digit. None if the engine's numbers overflow."""
-    return execute(_EMPTY, f"SELECT ({function}(?value) AS ?result) {{ VALUES ?value {{ {' '.join(terms)} }} }}")[0][0]
+    """SUM or AVG of numbers as decimals, to the last digit. None if they overflow."""
+    values = f"VALUES ?value {{ {' '.join(terms)} }}"
+    return execute(_EMPTY, f"SELECT ({function}(<{XSD}decimal>(?value)) AS ?result) {{ {values} }}")[0][0]

@@ -9,6 +9,7 @@ from cqg.augment.index import Hop
 from cqg.augment.inference import INFERRED
 from cqg.augment.printing import declarations
 from cqg.augment.view import View
+from cqg.graph.syntax import RDF_TYPE
 
 EXTENSIONS = {"jsonl": "jsonl", "parquet": "parquet", "cwq": "json", "chat": "jsonl"}
 INSTRUCTION = "Write a SPARQL query that answers the question. Reply with the query only."
@@ -81,15 +82,22 @@ class SchemaExcerpts:
         class_lines = []
         for class_ in sorted(classes):
             parents = [self._short(parent) for parent in ontology.parents.get(class_, ()) if parent in classes]
-            class_lines.append(self._labelled(class_) + (f", a subclass of {', '.join(parents)}" if parents else ""))
+            above = f" {self._short(self.view.classes.subclass_predicate)} {', '.join(parents)}" if parents else ""
+            class_lines.append(self._labelled(class_) + above)
         shown, property_lines = [*chosen, *classes], []
+        if any(parent in classes for class_ in classes for parent in ontology.parents.get(class_, ())):
+            shown.append(self.view.classes.subclass_predicate)
+        title = "Classes"
+        if classes and self.view.classes.predicate != RDF_TYPE:
+            shown.append(self.view.classes.predicate)
+            title = f"Classes, by {self._short(self.view.classes.predicate)}"
         for iri in sorted(chosen):
             facts = self.view.facts(iri)
             roles = {"from": facts.domain, "to": facts.range}
             shown += [type_ for type_ in roles.values() if "/" in type_]
             joined = " ".join(f"{word} {self._type(type_)}" for word, type_ in roles.items() if type_)
             property_lines.append(f"{self._labelled(iri)} {joined}".rstrip())
-        sections = _section("Classes", class_lines), _section("Properties", property_lines)
+        sections = _section(title, class_lines), _section("Properties", property_lines)
         return "\n\n".join(filter(None, sections)), shown
 
     def _short(self, iri: str) -> str:

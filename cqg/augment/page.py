@@ -17,7 +17,7 @@ table { border-collapse: collapse; width: 100%; }
 th { text-align: left; }
 td, th { padding: .3rem .8rem .3rem 0; vertical-align: top; }
 td, li, p, pre { overflow-wrap: anywhere; }
-td:first-child { min-width: 7rem; }
+td:first-child, .rows td:nth-child(2) { min-width: 7rem; }
 .rows tr { border-bottom: 1px solid var(--faint); }
 .plots { display: grid; grid-template-columns: repeat(auto-fit, minmax(19rem, 1fr)); gap: 0 3rem; }
 .plot td { padding-block: .1rem; vertical-align: middle; }

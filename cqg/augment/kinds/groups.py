@@ -10,7 +10,7 @@ from cqg.augment.relations import Relation
 from cqg.augment.terms import FLOATS, Sort
 from cqg.augment.view import Measured
 from cqg.augment.walker import MAX_ANSWERS, MAX_ROWS, Walker
-from cqg.graph.syntax import Call, Column, Group, Order, Select
+from cqg.graph.syntax import XSD, Call, Column, Constant, Expression, Group, Order, Select
 
 WORDS = {"SUM": "total", "AVG": "average", "MIN": "min", "MAX": "max"}
 ESTIMATES: dict[str, Callable[[list[float]], float]] = {"SUM": sum, "AVG": fmean, "MIN": min, "MAX": max}
@@ -25,17 +25,20 @@ def _function_for(walk: Walker, relation: Relation) -> str:
     )
 
 
+def _column(walk: Walker, function: str, variable: str, values: list[Measured]) -> Column:
+    """A sum of floating-point numbers depends on their order, and so on the engine. One of decimals does not."""
+    operand: Expression = variable
+    if function in ("SUM", "AVG") and any(walk.view.value(own.node).datatype in FLOATS for own in values):
+        operand = Call("FUNCTION", (Constant("iri", XSD + "decimal"), variable))
+    return Column(Call(function, (operand,)), prefixed_variable(WORDS[function], variable))
+
+
 def _exactly(walk: Walker, function: str, values: list[Measured]) -> Cell:
     """Of values in rising order."""
     if function in ("MIN", "MAX"):
         return walk.view.cell(values[0 if function == "MIN" else -1].node)
-    terms = [walk.view.index.terms[own.node] for own in values]
-    result = engine.aggregate(function, terms)
+    result = engine.aggregate(function, [walk.view.index.terms[own.node] for own in values])
     require(result)
-    if any(walk.view.value(own.node).datatype in FLOATS for own in values):  # their sum may depend on their order
-        for _ in range(4):
-            walk.rng.shuffle(terms)
-            require(engine.aggregate(function, terms) == result)
     return Cell(result, result)
 
 
@@ -48,7 +51,7 @@ def aggregate(walk: Walker) -> Draft:
     about = about._replace(key=(about.key, function))
     walk.check_new(about.key)
     variable, patterns = walk.value_of(things, relation)
-    column = Column(Call(function, (variable,)), prefixed_variable(WORDS[function], variable))
+    column = _column(walk, function, variable, values)
     return Draft(
         Select("SELECT", (column,), Group(things.patterns + patterns)), [(_exactly(walk, function, values),)], about
     )
@@ -83,7 +86,7 @@ def group(walk: Walker) -> Draft:
         values = _values_by_group(walk, things, relation, groups)
         measure, more = walk.value_of(things, relation)
         patterns += more
-        column = Column(Call(function, (measure,)), prefixed_variable(WORDS[function], measure))
+        column = _column(walk, function, measure, walk.view.measured(things.members, relation))
         sizes = {node: ESTIMATES[function]([value.size for value in own]) for node, own in values.items()}
         about = walk.by(about._replace(key=(about.key, function)), relation)
 
@@ -96,6 +99,7 @@ def group(walk: Walker) -> Draft:
         key=(about.key, bool(query.having), query.limit, query.order_by[:1] and query.order_by[0].descending)
     )
     walk.check_new(about.key)
+    require(len({walk.view.cell(node).id for node in groups}) == len(groups))  # not "red" beside "red"@en
     cells = walk.cells(about, shown)
     if len(query.columns) == 1:
         return Draft(query, [(cell,) for cell in cells], about)
