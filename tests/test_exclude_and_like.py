@@ -10,6 +10,7 @@ from cqg.augment.knowledge import KnowledgeGraph
 from cqg.augment.view import View
 from cqg.cli import main
 from cqg.graph.parser import parse
+from cqg.records import read_records
 
 PREFIX = "PREFIX : <http://example.org/> "
 IN_SHOP = "PREFIX : <http://example.org/shop/> "
@@ -59,6 +60,15 @@ def test_exclude_keeps_out_all_that_a_test_set_touches_and_reports_it(tmp_path, 
     assert re.search(r"--exclude has 3 queries, .* left out for it: [1-9]\d+", capsys.readouterr().err)
 
 
+def test_exclude_covers_the_parts_of_a_decomposition(tmp_path, write_lines):
+    test_set = write_lines("test.rq", [IN_SHOP + "SELECT ?x { :employee-1 :salary ?x }"])
+    options = ["--decompose", "--mix", "composition=1", "--only", "manager,salary"]
+    runs = sample(SHOP, tmp_path, *options), sample(SHOP, tmp_path, *options, "--exclude", test_set)
+    before, after = (bodies([part for own in run for part in own["decomposition"]["parts"]]) for run in runs)
+    touching = "{ :employee-1 } ?earlier :salary"
+    assert touching in before and touching not in after
+
+
 def test_an_unreadable_test_query_stops_the_run(write_lines, capsys):
     assert main(["sample", SHOP, "--exclude", write_lines("test.jsonl", [{"id": "q7", "sparql": "SELECT {"}])]) == 2
     assert "test.jsonl, q7: " in capsys.readouterr().err
@@ -67,8 +77,6 @@ def test_an_unreadable_test_query_stops_the_run(write_lines, capsys):
 def test_exclude_covers_grailqa(data, tmp_path):
     path = data / "grailqa" / "grailqa_train_sample.json.gz"
     excluded = Exclusions(path, View(KnowledgeGraph([SHOP])))
-    from cqg.records import read_records
-
     checked = 0
     for record in read_records(path):
         nodes = {node["nid"]: node for node in record["graph_query"]["nodes"]}

@@ -9,7 +9,7 @@ from cqg.augment.report import Report, printable
 MARK = "Written by cqg augment"  # a file without it is the user's own, and is never replaced
 SPLITS = {"train": "train", "dev": "validation", "test": "test"}
 ROWS = {
-    "chat": "Each row has `messages`: a system message with the relevant part of the schema, a question, and its query.",
+    "chat": "Each row has `messages`: the relevant part of the schema, a question, and its query.",
     "cwq": "The rows have the layout of ComplexWebQuestions.",
 }
 OWN_ROWS = (

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from cqg.augment.drafts import Cell, Draft, FollowUp, Things, variable_for
 from cqg.augment.printing import to_sparql
 from cqg.augment.view import View
-from cqg.graph.syntax import Column, Constant, Element, Expression, Group, Select, Values
+from cqg.graph.syntax import Column, Constant, Expression, Group, Select, Values
 from cqg.records.splits import EARLIER
 
 Row = dict[str, Any]
@@ -75,21 +75,26 @@ def _part(view: View, things: Things) -> Row:
     }
 
 
-def _follow_up(view: View, part: FollowUp) -> Row:
-    """Its `sparql` lists the earlier answers. What is `asked` has "#1" in their place."""
-    earlier = [node for node in sorted(part.earlier.members) if view.index.is_iri(node)]
+def follow_up_query(view: View, part: FollowUp, start: Expression = "?earlier") -> Select:
+    """It lists the earlier answers, unless `start` is a constant to stand for them."""
     variable = variable_for(view.noun_at(part.relation.hops[-1]))
+    patterns = view.patterns(start, part.relation, variable, lambda _: "?between")
+    if isinstance(start, str):
+        patterns = Values((start,), tuple((view.constant(node),) for node in _earlier(view, part))), *patterns
+    return Select("SELECT", (Column(variable),), Group(patterns), distinct=True)
 
-    def query(start: Expression, *before: Element) -> Select:
-        patterns = view.patterns(start, part.relation, variable, lambda _: "?between")
-        return Select("SELECT", (Column(variable),), Group(before + patterns), distinct=True)
 
-    listed = Values(("?earlier",), tuple((view.constant(node),) for node in earlier))
-    asked = query(Constant("iri", EARLIER))
+def _earlier(view: View, part: FollowUp) -> list[int]:
+    return [node for node in sorted(part.earlier.members) if view.index.is_iri(node)]
+
+
+def _follow_up(view: View, part: FollowUp) -> Row:
+    """What is `asked` has "#1" in the place of the earlier answers."""
+    asked = follow_up_query(view, part, Constant("iri", EARLIER))
     text, iris = to_sparql(asked, view.graph.prefixes)
     return {
-        "sparql": to_sparql(query("?earlier", listed), view.graph.prefixes).sparql,
+        "sparql": to_sparql(follow_up_query(view, part), view.graph.prefixes).sparql,
         "asked": _asked(view, asked, text, iris),
         "names": _names(view, iris) | {EARLIER: "#1"},
-        "answers": _node_answers(view, {end for node in earlier for end in part.relation.follow(node)}),
+        "answers": _node_answers(view, {end for node in _earlier(view, part) for end in part.relation.follow(node)}),
     }

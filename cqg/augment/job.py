@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
 
-from cqg.augment.drafts import Draft, Things
-from cqg.augment.examples import Example, Row, digest, make_example
+from cqg.augment.drafts import Draft, FollowUp, Things
+from cqg.augment.examples import Example, Row, digest, follow_up_query, make_example
 from cqg.augment.exclusion import Exclusions
 from cqg.augment.knowledge import KnowledgeGraph
 from cqg.augment.layouts import Layout
@@ -139,7 +139,11 @@ class Job:
             seeds = {draft.about.seed, *(part.seed for part in draft.parts if isinstance(part, Things))}
             if len(seeds) > 1 and len({self._side(digest(seed)) for seed in seeds}) > 1:
                 return False
-        if self.exclusions is not None and draft.query in self.exclusions:
+        if self.exclusions is None:
+            return True
+        follow_ups = [part for part in draft.parts if isinstance(part, FollowUp) and self.sampling.decompose]
+        queries = [draft.query, *(follow_up_query(self.view, part) for part in follow_ups)]
+        if any(query in self.exclusions for query in queries):
             self.left_out[EXCLUDED] += 1
             return False
         return True

@@ -84,6 +84,8 @@ class Template:
                 return f"--skip names {view.graph.prefixes.shorten(iri)[0]}"
             if not view.index.has_predicate(iri) and iri != RDFS + "subClassOf":
                 return f"the graph has no {view.graph.prefixes.shorten(iri)[0]}"
+        if view.graph.only and not any(own.text in view.graph.only for own in find(self.query, Constant)):
+            return "it has nothing that --only names"
         for call in find(self.query, Call):
             if call.name in UNREPEATABLE:
                 return f"{call.name} gives other answers each time"
