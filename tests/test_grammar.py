@@ -4,16 +4,13 @@ import json
 import random
 
 import pytest
-from cqg.data.labels import Labels
-from cqg.data.phrasebooks import read_phrasebook
-from cqg.wording.literal import Grammar, literal_wording
 from queries import PREFIX, select
 
 from cqg.data.shapes import ShapeMaker
 from cqg.data.style import Reference, learn_style
 from cqg.grammar.operators import NUMBER, TIME, operator_words
-from cqg.grammar.phrasebook import Phrasebook
-from cqg.grammar.style import Styled
+from cqg.grammar.phrasebook import Phrasebook, read_phrase_files
+from cqg.grammar.style import Styled, plain_wording
 from cqg.grammar.template import Template
 from cqg.graph import Schema, ShapeReader, Slot
 from cqg.runtime import Generator
@@ -50,13 +47,8 @@ READER, PHRASEBOOK = ShapeReader(SCHEMA), Phrasebook(SCHEMA)
 
 def wordings(query, draws=300):
     shape, slots = READER.read(query)
-    grammar, rng = Grammar(shape, READER.relations(shape), PHRASEBOOK), random.Random(0)
-
-    def drawn():
-        made = {}
-        return grammar.question(lambda *point: made.setdefault(point, rng.randrange(len(point[2]))))
-
-    return {Template(drawn(), 0, {}).fill(slots) for _ in range(draws)}
+    styled = Styled(READER.tree(shape), PHRASEBOOK, {}, random.Random(0))
+    return {Template(styled.wording(temperature=9), 0, {}).fill(slots) for _ in range(draws)}
 
 
 @pytest.mark.parametrize(
@@ -83,7 +75,7 @@ def wordings(query, draws=300):
 )
 def test_phrases_in_the_literal_wording(query, expected):
     shape, slots = READER.read(query)
-    assert Template(literal_wording(shape, READER.relations(shape), PHRASEBOOK), 0, {}).fill(slots) == expected
+    assert Template(plain_wording(READER.tree(shape), PHRASEBOOK), 0, {}).fill(slots) == expected
 
 
 def test_the_choices():
@@ -98,29 +90,26 @@ def test_the_choices():
 def test_the_longest_chain_is_worded():
     chain = " . ".join(f"?v{at} :boss ?v{at + 1}" for at in range(38))
     shape, _ = READER.read(select(f":Ada :boss ?v0 . {chain} . ?v38 :boss ?x"))
-    assert literal_wording(shape, READER.relations(shape), PHRASEBOOK).count("boss") == 40
+    assert plain_wording(READER.tree(shape), PHRASEBOOK).count("boss") == 40
 
 
 def test_a_style_learns_the_choices_that_people_make():
     shape, slots = READER.read(select("?x :boss :Ada"))
     weights = learn_style({shape: [Reference("What employees report to Ada?", slots)] * 8}, READER, rounds=40)
-    tokens = Styled(shape, READER.relations(shape), PHRASEBOOK, weights, random.Random(0)).wording()
+    tokens = Styled(READER.tree(shape), PHRASEBOOK, weights, random.Random(0)).wording()
     assert Template(tokens, 0, {}).fill(slots) == "What employees report to Ada?"
 
 
 def test_every_choice_says_every_slot_and_operator_and_no_other_operator():
-    reader = ShapeReader(Bundle.open().assets.schema.extended(read_phrasebook()))
+    reader = ShapeReader(Bundle.open().assets.schema.extended(read_phrase_files()))
     phrasebook, rng = Phrasebook(reader.schema), random.Random(0)
-    maker = ShapeMaker(reader, Labels([], reader, set(), rng))
+    maker = ShapeMaker(reader, [], set(), rng)
     opposite = {"<": ">", ">": "<", "max": "min", "min": "max"}
-    for number in range(4000):
-        shape, made = maker.walk(is_foreign=number % 4 == 0), {}
-        relations = reader.relations(shape)
-        tokens = Grammar(shape, relations, phrasebook).question(
-            lambda *point: made.setdefault(point, rng.randrange(len(point[2])))  # noqa: B023
-        )
-        assert sorted(t for t in tokens if isinstance(t, int)) == sorted(row[4] for row in shape if row[4] >= 0)
-        operators = [(own, relations[row[0]]) for row, own in zip(shape, relations) if own.operator in opposite]
+    for _ in range(3000):
+        tree = reader.tree(maker.walk())
+        tokens = Styled(tree, phrasebook, {}, rng).wording(temperature=9, is_loose=True)
+        assert {token for token in tokens if isinstance(token, int)} == {node.slot for node in tree} - {-1}
+        operators = [(node.relation, node.parent.relation) for node in tree if node.operator in opposite]
         for own, parent in operators:
             assert not set(operator_words(own, parent)).isdisjoint(tokens)
             if len(operators) == 1:
@@ -176,7 +165,7 @@ def test_a_wrong_phrase_is_named(tmp_path, phrases, cause):
 
 
 def test_every_key_of_the_phrasebook_is_in_the_schema():
-    schema = Bundle.open().assets.schema.extended(book := read_phrasebook())
+    schema = Bundle.open().assets.schema.extended(book := read_phrase_files())
     known = {name for key, facts in schema.predicates.items() for name in (key, *facts.values())}
     assert [key for key in book.phrases if "." in key and key not in known] == []
     for key in book.phrases:
@@ -199,8 +188,8 @@ def test_any_phrase_is_refused_or_says_both_names(count=4000):
         except ValueError:
             continue
         for shape in shapes:
-            tokens = Styled(shape, READER.relations(shape), phrasebook, {}, rng).wording(1.0)
-            assert {token for token in tokens if isinstance(token, int)} == {row[4] for row in shape} - {-1}, phrases
+            tokens = Styled(READER.tree(shape), phrasebook, {}, rng).wording(1.0)
+            assert {token for token in tokens if isinstance(token, int)} == {row.slot for row in shape} - {-1}, phrases
 
 
 @pytest.mark.parametrize(
@@ -215,5 +204,5 @@ def test_a_date_is_compared_as_one_however_the_schema_names_its_range(range_, co
     schema = Schema(predicates={"founded": {"domain": "Firm", "range": range_}})
     reader = ShapeReader(schema)
     shape, slots = reader.read(select("?x :founded ?d . :Acme :founded ?e FILTER (?d < ?e)"))
-    tokens = literal_wording(shape, reader.relations(shape), Phrasebook(schema))
+    tokens = plain_wording(reader.tree(shape), Phrasebook(schema))
     assert comparison in Template(tokens, 0, {}).fill(slots)

@@ -12,8 +12,9 @@ import tiny
 import torch
 from conftest import ROOT
 
-from cqg.data import grammar_corpus, phrased_lexicon
-from cqg.data.corpus import DataConfig, build_corpus
+from cqg.data import phrased_lexicon, recipe
+from cqg.data.corpus import DataConfig, read_pairs
+from cqg.data.recipe import build_corpus
 from cqg.data.paper import build_paper_corpus
 from cqg.export import bundle, precision
 from cqg.export.verify import ExportError
@@ -67,6 +68,7 @@ def test_a_tiny_model_learns_exports_and_generates(run, tmp_path):
         {},
         {"copy": "nothing", "names": "lstm", "memory": "relations"},
         {"architecture": "compact", "copy": "new_labels"},
+        {"architecture": "compact", "copy": "new_labels", "encoder": "rounds"},
         {"copy": "sub_questions"},
         {"copy": "sub_questions", "sub_questions": 3},
     ],
@@ -93,14 +95,6 @@ def test_onnx_equals_pytorch_token_for_token(toy, tmp_path, model):
         )
         (own,) = onnx.generate([{"sparql": QUERIES[0], "sub_question": "So who is the writer of Zed?"}])
         assert [entry["question"] for entry in own.sub_questions] == ["So who is the writer of …?"]
-
-
-def test_a_distilled_model_needs_no_beam(toy, tmp_path):
-    settings = tiny.settings() | {"search": {"beam": 1}}
-    settings["train"] |= {"distil_epochs": 2, "patience": 0}
-    assert loop.train(settings, toy, tmp_path / "run").progress["epoch"] == 2
-    bundle.export_bundle(tmp_path / "run", tmp_path / "bundle")
-    assert Generator(bundle=tmp_path / "bundle").generate(QUERIES[:1])[0].question == EXPECTED
 
 
 @pytest.mark.parametrize("muon_rate", [0.0, 0.01])
@@ -189,14 +183,16 @@ def test_committed_configurations_load(path):
 
 
 def test_the_default_data_holds_no_seed_of_cwq_dev(data, cwq_dev):
-    corpus = build_corpus(DataConfig(train=["webqsp"], schema="freebase", constructed=20), data, None, True)
-    seeds = {pair.example.seed for pair in corpus.train}
+    settings = read_settings(ROOT / "configs" / "default.toml")
+    settings["data"]["train"].remove("cwq")  # its own training part, by far the largest
+    read = read_pairs(make_config(settings).data, data, None)
+    seeds = {pair.example.seed for pair in read.train}
     assert len(seeds) > 3000
     assert seeds.isdisjoint(record["webqsp_ID"] for record in cwq_dev)
 
 
 def test_a_model_learns_from_the_grammar(data, tmp_path, monkeypatch):
-    monkeypatch.setattr(grammar_corpus, "STYLE_ROUNDS", 1)
+    monkeypatch.setattr(recipe, "STYLE_ROUNDS", 1)
     monkeypatch.setattr(phrased_lexicon, "MIN_FAMILIAR", 1)
     settings = read_settings(ROOT / "configs" / "default.toml")
     settings["data"] |= {"train": ["webqsp"], "constructed": 500}

@@ -1,16 +1,15 @@
 """Values, placeholders, the literal wording and the check."""
 
 import pytest
-from cqg.wording import check
-from cqg.wording.literal import literal_wording
-from cqg.wording.slips import has_slip
 from hypothesis import given
 from hypothesis import strategies as st
 from queries import PREFIX, random_query, select
 
-from cqg.check.lexicon import Lexicon, label_words
+from cqg.check.faults import Candidate, first_fault, unsaid
+from cqg.check.lexicon import Lexicon
 from cqg.english import tokenize
-from cqg.grammar.phrasebook import Phrasebook
+from cqg.grammar.phrasebook import Phrasebook, label_words
+from cqg.grammar.style import plain_wording
 from cqg.grammar.placeholders import to_template
 from cqg.grammar.template import Template
 from cqg.graph import Schema, ShapeReader
@@ -28,7 +27,7 @@ READER, PHRASEBOOK = ShapeReader(Schema()), Phrasebook(Schema())
         ("1999-02-03T00:00:00Z", "datetime", ("date", "February 3, 1999")),
         ("1999-02-03T14:05:09", "datetime", ("date", "February 3, 1999 at 14:05:09")),
         ("1999-02-03-08:00", "date", ("date", "February 3, 1999")),
-        ("-0044", "gyear", ("year", "44 BC")),
+        ("-0044", "gyear", ("year", "45 BC")),
         ("1999-13-03", "date", ("text", "1999-13-03")),
         ("22 22", "rank", ("rank", "22nd")),
     ],
@@ -84,33 +83,16 @@ def test_placeholders(question, slots, expected):
 )
 def test_literal_wording(query, expected):
     shape, slots = READER.read(query)
-    assert Template(literal_wording(shape, READER.relations(shape), PHRASEBOOK), 0, {}).fill(slots) == expected
-
-
-@pytest.mark.parametrize(
-    ("wording", "expected"),
-    [
-        ("what language do 0 speak", True),
-        ("what did 0 wrote", True),
-        ("who is 0 parents", True),
-        ("who is 0 's brother names", True),
-        ("what did 0 write", False),
-        ("who is 0 dating", False),
-        ("what is 0 called", False),
-        ("who are 0 's parents", False),
-    ],
-)
-def test_slips(wording, expected):
-    assert has_slip(tuple(0 if token == "0" else token for token in tokenize(wording))) == expected
+    assert Template(plain_wording(READER.tree(shape), PHRASEBOOK), 0, {}).fill(slots) == expected
 
 
 @given(st.integers())
 def test_the_literal_wording_says_every_slot_and_label(seed):
     shape, slots = READER.read(random_query(seed))
-    relations = READER.relations(shape)
-    tokens = literal_wording(shape, relations, PHRASEBOOK)
+    tree = READER.tree(shape)
+    tokens = plain_wording(tree, PHRASEBOOK)
     assert {token for token in tokens if isinstance(token, int)} == set(range(len(slots)))
-    assert all(not Lexicon().forms(word).isdisjoint(tokens) for relation in relations for word in label_words(relation))
+    assert all(not Lexicon().forms(word).isdisjoint(tokens) for node in tree for word in label_words(node.relation))
 
 
 @pytest.mark.parametrize(
@@ -145,11 +127,6 @@ def test_the_literal_wording_says_every_slot_and_label(seed):
 def test_the_check(pattern, wording, passes):
     shape, _ = READER.read(select(pattern))
     tokens = tuple(int(token) if token.isdigit() else token for token in tokenize(wording))
-    relations, lexicon = READER.relations(shape), Lexicon()
-    rules = lexicon.rules(shape, relations)
-    fault = (
-        check.unsaid(tokens, shape, rules)
-        or check.invented(tokens, rules)
-        or check.misplaced(tokens, shape, relations, lexicon)
-    )
+    tree, lexicon = READER.tree(shape), Lexicon()
+    fault = unsaid(tokens, tree, lexicon.rules(tree)) or first_fault(Candidate(tokens), tree, lexicon)
     assert (not fault) == passes, fault

@@ -3,8 +3,19 @@
 import argparse
 from pathlib import Path
 
-from cqg.data.splits import PARTS, add_shares_argument, check_shares, split
+from cqg.records.splits import DEFAULT_SHARES, PARTS, check_shares, split
 from cqg.records.writing import refuse_overwriting
+
+
+def add_shares_argument(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--shares",
+        type=float,
+        nargs=3,
+        default=DEFAULT_SHARES,
+        metavar=("TRAIN", "DEV", "TEST"),
+        help="of the seeds (default: 0.8 0.1 0.1)",
+    )
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
