@@ -12,7 +12,7 @@ from cqg.grammar.operators import NUMBER, TIME, operator_words
 from cqg.grammar.phrasebook import Phrasebook, read_phrase_files
 from cqg.grammar.style import Styled, plain_wording
 from cqg.grammar.template import Template
-from cqg.graph import Schema, ShapeReader, Slot
+from cqg.graph import Schema, ShapeReader, Slot, freebase
 from cqg.runtime import Generator
 from cqg.runtime.bundle import Bundle
 
@@ -167,7 +167,7 @@ def test_a_wrong_phrase_is_named(tmp_path, phrases, cause):
 def test_every_key_of_the_phrasebook_is_in_the_schema():
     schema = Bundle.open().assets.schema.extended(book := read_phrase_files())
     known = {name for key, facts in schema.predicates.items() for name in (key, *facts.values())}
-    assert [key for key in book.phrases if "." in key and key not in known] == []
+    assert [key for key in book.phrases if freebase.is_own_key(key) and key not in known] == []
     for key in book.phrases:
         Phrasebook(schema).check(key)
 

@@ -10,11 +10,12 @@ from queries import PREFIX, random_parts, select
 
 from cqg import _core
 from cqg.graph import QueryError, Schema, ShapeReader
+from cqg.graph.shape import Row
 
-READER = ShapeReader(Schema(now="2015-08-10"))
-WINDOW = """?x :post ?y .
-    FILTER(NOT EXISTS {{?y :from ?a}} || EXISTS {{?y :from ?b . FILTER(xsd:datetime(?b) <= "{1}"^^xsd:dateTime) }})
-    FILTER(NOT EXISTS {{?y :to ?c}} || EXISTS {{?y :to ?d . FILTER(xsd:datetime(?d) >= "{0}"^^xsd:dateTime) }})"""
+READER = ShapeReader(Schema())
+WINDOW = """?x ns:a.b.post ?y .
+    FILTER(NOT EXISTS {{?y ns:a.post.from ?a}} || EXISTS {{?y ns:a.post.from ?b . FILTER(xsd:datetime(?b) <= "{1}"^^xsd:dateTime) }})
+    FILTER(NOT EXISTS {{?y ns:a.post.to ?c}} || EXISTS {{?y ns:a.post.to ?d . FILTER(xsd:datetime(?d) >= "{0}"^^xsd:dateTime) }})"""
 
 
 @given(st.integers())
@@ -92,7 +93,21 @@ def test_names_and_values_are_slots_not_shape():
 )
 def test_time_windows(start, end, kind, slots):
     shape, found = READER.read(select(WINDOW.format(start, end)))
-    assert (shape[-1][1], shape[-1][3], [slot.text for slot in found]) == ("during", kind, slots)
+    assert (shape[-1].edge, shape[-1].node, [slot.text for slot in found]) == ("during", kind, slots)
+
+
+def test_a_window_on_another_graph_keeps_its_dates_and_its_ends():
+    shape, slots = READER.read(select(WINDOW.format("2015-08-10", "2015-08-10").replace("ns:a.", ":")))
+    assert {"<=", ">="} <= {row.edge for row in shape}
+    assert {slot.text for slot in slots} == {"August 10, 2015"}
+
+
+def test_a_plan_is_shared_only_by_queries_that_agree_on_what_decided_it():
+    tests = [f"LANG(?n) = '{code}'" for code in ("en", "de")] + [f"regex(?n, '{own}')" for own in ("^ab", "ab$", "ab")]
+    queries = [select(f"?x :motto ?n FILTER ({test})", head="?n") for test in tests]
+    alone = [ShapeReader(Schema(), cache=0).read(query) for query in queries]
+    assert [READER.read(query) for query in queries * 2] == alone * 2
+    assert len({shape for shape, _ in alone}) == len(queries)
 
 
 def test_the_date_for_now_is_an_ordinary_date_outside_a_window():
@@ -111,7 +126,7 @@ def test_a_year_compared_with_an_iri_leaves_the_iri_an_entity():
 def test_a_cycle_ends_in_a_duplicate():
     shape, _ = READER.read(select("?x :p ?y . ?y :q ?z . ?z :r ?x"))
     assert len(shape) == 4
-    assert [row[5] >= 0 for row in shape] == [False, False, False, True]
+    assert [row.same_as >= 0 for row in shape] == [False, False, False, True]
 
 
 @pytest.mark.parametrize(
@@ -161,12 +176,12 @@ def test_names_by_iri_prefix_or_local_name_and_the_record_wins():
     query = "SELECT ?x { ?x wdt:P9 wd:Q1 , wd:Q2 , <http://www.wikidata.org/entity/Q3> }"
     assert [slot.text for slot in reader.read(query)[1]] == ["full", "prefixed", "local"]
     shape, slots = reader.read(query, {"Q1": "own", "wd:P9": "tie"})
-    assert (slots[0].text, reader.relations(shape)[1].labels) == ("own", ("tie",))
-    assert reader.relations(reader.read(query)[0])[1].labels == ("link",)
+    assert (slots[0].text, reader.tree(shape)[1].relation.label) == ("own", "tie")
+    assert reader.tree(reader.read(query)[0])[1].relation.label == "link"
 
 
 def test_the_core_refuses_a_malformed_graph():
     with pytest.raises(ValueError, match="lacks"):
         _core.Graph([(0, 2, False)], [-1, -1])
     with pytest.raises(ValueError, match="not connected"):
-        _core.Graph([], [-1, -1]).linearize([], ["", ""], ["", ""])
+        _core.Graph([], [-1, -1]).linearize([], ["", ""], ["", ""], Row)

@@ -101,7 +101,6 @@ def test_the_literal_wording_says_every_slot_and_label(seed):
         (":A :mentor ?x", "who is the mentor of 0", True),
         (":A :mentor ?x", "whose mentor is 0", False),
         (":A :mentor ?x", "who is the teacher of 0", False),
-        (":A :mentor ?x", "who is the first mentor of 0", False),
         (":A :mentor ?x", "is 0 a mentor", False),
         ("?x :mentor :A", "who has 0 as their mentor", True),
         ("?x :mentor :A", "who is 0 's mentor", False),

@@ -169,7 +169,9 @@ class Builder:
             if not apart and not lone:
                 return
             twins = self._twins(apart, reached, scope)
-            references = [end for e in apart for end in (e.source, e.target) if draft.vertices[end].same_as >= 0]
+            # An operator is never read backwards, so what it leads to cannot start a part.
+            starts = [end for e in apart for end in ((e.source, e.target) if e.predicate else (e.source,))]
+            references = [start for start in starts if draft.vertices[start].same_as >= 0]
             if twins and (
                 scope.is_sentence or not lone or any(e.target == twins[0] and not e.source for e in scope.edges)
             ):

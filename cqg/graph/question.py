@@ -16,7 +16,7 @@ MAX_FUNCTIONS = 14
 
 
 def build_graph(query: Select, terms: Terms, schema: Schema) -> Draft:
-    selection = SelectionReader(terms).read(query)
+    selection = SelectionReader(query, terms).read(query)
     draft = Draft(terms)
     builder, scope = Builder(draft, schema), Scope(draft, 0)
     if selection.columns:

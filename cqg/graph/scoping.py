@@ -19,6 +19,7 @@ from cqg.graph.patterns import (
     written_out,
 )
 from cqg.graph.syntax import (
+    AGGREGATES,
     Bind,
     Call,
     Constant,
@@ -33,19 +34,30 @@ from cqg.graph.syntax import (
     Triple,
     Union,
     Values,
+    parts_of,
     unsupported,
 )
 from cqg.graph.terms import Terms
 
 HINTS = "http://www.bigdata.com/queryHints#"
 NOTHING: frozenset[str] = frozenset()
+ANY_PREDICATE = Constant("iri", "urn:cqg:any/hasSomeLinkTo")
+
+
+def _stands_for_any(predicate: str, query: Select) -> bool:
+    """Whether it makes no difference which predicates a variable takes, or how many."""
+    parts = list(parts_of(query))
+    selects_all = any(type(part) is Select and part.form == "SELECT" and not part.columns for part in parts)
+    aggregates = [part for part in parts if type(part) is Call and part.name in AGGREGATES]
+    counts_rows = any(call.name != "COUNT" or not call.arguments for call in aggregates)
+    return parts.count(predicate) == 1 and not selects_all and not counts_rows
 
 
 class PatternReader:
     """`visible` are the variables that an EXISTS around a group lets it see."""
 
-    def __init__(self, terms: Terms, read_sub_select: Callable[[Select], Pattern]) -> None:
-        self.terms = terms
+    def __init__(self, query: Select, terms: Terms, read_sub_select: Callable[[Select], Pattern]) -> None:
+        self._query, self.terms = query, terms
         self._read_sub_select = read_sub_select
         self._numbers = count()
         self._out_of_sight: set[str] = set()  # tested within braces that do not bind them
@@ -188,7 +200,9 @@ class PatternReader:
         if type(subject) is Call or type(object_) is Call:
             raise unsupported("an RDF collection")
         if type(predicate) is str:
-            raise unsupported(f"a variable predicate ({predicate})")
+            if not _stands_for_any(predicate, self._query):
+                raise unsupported(f"a variable predicate ({predicate}) that is selected, tested or counted")
+            predicate = ANY_PREDICATE
         self._walk(subject, predicate, object_, pattern)  # type: ignore[arg-type]
 
     def _walk(self, subject: Operand, path: Constant | Path, object_: Operand, pattern: Pattern) -> None:

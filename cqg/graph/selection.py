@@ -38,9 +38,9 @@ class Selection:
 
 
 class SelectionReader:
-    def __init__(self, terms: Terms) -> None:
+    def __init__(self, query: Select, terms: Terms) -> None:
         self.terms = terms
-        self.patterns = PatternReader(terms, self._sub_select)
+        self.patterns = PatternReader(query, terms, self._sub_select)
         self._limited: list[tuple[Pattern, Counter[str]]] = []  # sub-selects with LIMIT, and how they use their columns
         self._sole_distinct: set[Value] = set()  # each is the only column of a SELECT DISTINCT
         self._is_wikidata = any(type(term) is tuple and term[0].startswith(wikidata.CLAIM) for term in terms.values)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from typing import NamedTuple, TypeAlias
 
 from cqg._core import QueryError
@@ -118,3 +119,11 @@ RECORDS = (
 
 def unsupported(construct: str) -> QueryError:
     return QueryError(f"not supported: {construct}")
+
+
+def parts_of(syntax: object) -> Iterator[object]:
+    """A record and all that is within it, down to its variables and constants."""
+    yield syntax
+    if isinstance(syntax, tuple) and not isinstance(syntax, Constant):
+        for part in syntax:
+            yield from parts_of(part)
