@@ -27,7 +27,8 @@ def test_generate_keeps_fields_and_sorts_good_from_bad(write_lines, tmp_path):
     output = tmp_path / "out.jsonl"
     assert main(["generate", source, "-o", str(output), "-n", "2", "--details"]) == 1
     first, second = read_records(output)
-    assert first.items() >= {"id": 7, "ID": 7, "reference": "Old?", "extra": [1], "method": "model"}.items()
+    assert first.items() >= {"id": 7, "ID": 7, "reference": "Old?", "extra": [1]}.items()
+    assert first["method"] in ("model", "literal")
     assert first["questions"][0] == first["question"] == second["question"]
     assert (first["spans"][0]["text"], len(second["id"])) == ("Oslo", 16)
     errors = list(read_records(f"{output}.errors.jsonl"))

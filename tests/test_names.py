@@ -82,6 +82,12 @@ def test_names_as_endpoints_and_dumps_give_them(tmp_path, name):
     assert names == {"Q1": 'Rome, "Città"', "Q2": "Ada"}
 
 
+def test_a_faulty_triple_costs_only_its_own_name(write_lines, caplog):
+    lines = [f'<urn:{id_}> {LABEL} "{id_}" .' for id_ in ("a", "b c", "d")]
+    assert read_names(write_lines("a.nt", lines)) == {"urn:a": "a", "urn:d": "d"}
+    assert "line 2" in caplog.text
+
+
 def test_names_in_parquet(tmp_path):
     pyarrow.parquet.write_table(pyarrow.Table.from_pylist(ROWS), tmp_path / "a.parquet")
     assert read_names(tmp_path / "a.parquet") == NAMES

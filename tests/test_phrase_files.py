@@ -50,7 +50,7 @@ def test_a_phrase_file_is_edited_and_used(phrases, tmp_path, monkeypatch, capsys
     assert "park" in Generator(schema=path).generate(QUERIES[1:2])[0].question
 
 
-def test_phrases_for_a_graph(phrases, write_lines, tmp_path):
+def test_phrases_for_a_graph(phrases, write_lines, tmp_path, capsys):
     robots = ["Hal", "Eve", "Kit", "Max", "Zed", "Ava"]
     lines = [
         f"@prefix : <{EX}> . @prefix rdfs: <http://www.w3.org/2000/01/rdf-schema#> .",
@@ -65,8 +65,11 @@ def test_phrases_for_a_graph(phrases, write_lines, tmp_path):
     assert list(entries) == ["P1", "mass"]
     assert "charger" in entries["P1"][0]
     assert "# charger, triples: 12\n# What" in (tmp_path / "phrases.toml").read_text()
+    with (tmp_path / "phrases.toml").open("a") as file:
+        file.write('"charger" = ["{o} charges {s}"]\n"chrager" = ["{o} charges {s}"]\n')
     schema = ["--schema", str(tmp_path / "phrases.toml")]
     assert main(["augment", graph, *schema, "--count", "5", "-o", str(tmp_path / "data")]) == 0
+    assert "match nothing in the graph: 1\n  chrager\n" in capsys.readouterr().out
 
 
 def test_the_bundles_phrases_are_turned_for_an_inverse(phrases, write_lines):

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from cqg.augment.examples import Example, Row
 from cqg.augment.job import EXCLUDED, Job
 from cqg.augment.naming import CELL, IRI, TABLE
+from cqg.augment.unmatched import unmatched_keys
 
 VAGUE = re.compile(r"(?i)\b(some|any)?things?\b")
 EXAMPLES_KEPT = 3  # of each kind
@@ -96,6 +97,8 @@ class Report:
             notes.append(
                 Note(f"Things that share a name, and so are named in no question: {len(namesakes)} ({commonest})")
             )
+        if unmatched := unmatched_keys(job.view):
+            notes.append(Note(f"Keys of --schema that match nothing in the graph: {len(unmatched)}", tuple(unmatched)))
         if job.exclusions:
             notes.append(
                 Note(f"--exclude has {job.exclusions.describe()}. Queries left out for it: {job.left_out[EXCLUDED]}")

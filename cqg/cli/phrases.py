@@ -49,15 +49,15 @@ def run(arguments: argparse.Namespace) -> int:
 def _survey(arguments: argparse.Namespace) -> Survey:
     queries = list(filter(holds_queries, arguments.inputs))
     graphs = tuple(path for path in arguments.inputs if path not in queries)
-    options = {"names": arguments.names, "schema": arguments.schema, "bundle": arguments.bundle}
+    names, schema, bundle = arguments.names, arguments.schema, arguments.bundle
     if graphs:
         from cqg.augment.job import Job, Sampling  # slow to import
 
-        view = Job(Sampling(graphs, **options)).view
-        survey = Survey(Generator(**options | {"schema": view.schema}, device="cpu"))
+        view = Job(Sampling(graphs, names=names, schema=schema, bundle=bundle)).view
+        survey = Survey(Generator(names=names, schema=view.schema, bundle=bundle, device="cpu"))
         survey.add_graph(view)
     else:
-        survey = Survey(Generator(**options, device="cpu"))
+        survey = Survey(Generator(names=names, schema=schema, bundle=bundle, device="cpu"))
     for path in queries:
         survey.add_queries(read_records(path))
     return survey

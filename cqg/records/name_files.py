@@ -1,5 +1,6 @@
 """Reads ids and their names from tables, JSON, SPARQL results, Wikibase entities and RDF."""
 
+import logging
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
@@ -50,14 +51,15 @@ def names_in(path: str | Path) -> Iterator[Name]:
     refuse_binary_format(path)
     with open_binary(path) as stream:
         try:
-            yield from _checked(_read(stream, format_of(path)))
-        except (ValueError, SyntaxError) as error:
+            yield from _checked(_read(stream, path))
+        except ValueError as error:
             raise ValueError(f"cannot read names from {path}: {error}") from None
 
 
-def _read(stream: IO[bytes], format_: str) -> Iterator[Name]:
+def _read(stream: IO[bytes], path: str | Path) -> Iterator[Name]:
+    format_ = format_of(path)
     if format_ in RDF_FORMATS:
-        return _rdf_names(stream, format_)
+        return _rdf_names(path)
     if format_ == "parquet":
         from cqg.records.parquet import read_parquet
 
@@ -234,13 +236,17 @@ def _entity_names(id_: str, entity: dict[str, Any]) -> Iterator[Name]:
         yield id_, label if isinstance(label, str) else label["value"], rank_of(language)
 
 
-def _rdf_names(stream: IO[bytes], format_: str) -> Iterator[Name]:
-    from pyoxigraph import Literal, NamedNode, RdfFormat, parse  # slow to import
+def _rdf_names(path: str | Path) -> Iterator[Name]:
+    from pyoxigraph import Literal, NamedNode  # slow to import
 
-    if stream.read(3) != b"\xef\xbb\xbf":  # the parser takes no byte order mark
-        stream.seek(0)
-    syntax = RdfFormat.from_extension("rdf" if format_ == "owl" else format_)
-    for quad in parse(stream, syntax, lenient=True):
+    from cqg.records.rdf import Skipped, rdf_format, read_rdf
+
+    syntax, skipped = rdf_format(path), Skipped()
+    if syntax is None:
+        raise ValueError("it is not RDF")
+    for quad in read_rdf(path, syntax, {}, skipped):
         subject, predicate, label = quad.subject, quad.predicate.value, quad.object
         if predicate in NAME_PREDICATES and isinstance(subject, NamedNode) and isinstance(label, Literal):
             yield subject.value, label.value, rank_of(label.language, predicate)
+    if skipped.count:
+        logging.getLogger(__name__).warning("%d faults were skipped, such as %s", skipped.count, skipped.problems[0])
