@@ -120,7 +120,7 @@ def test_a_busy_endpoint_is_given_the_time_that_it_asks_for(stub_server, fetch, 
     url, seen = stub_server([(429, {"Retry-After": "7"}, "slow down"), results_for, results_for])
     assert fetch(url) == 0
     assert (waits, len(seen)) == ([7], 3)
-    assert seen[0].headers["User-Agent"].startswith("cqg/")
+    assert seen[0].headers["User-Agent"].startswith("cqg ")
 
 
 @pytest.mark.parametrize(

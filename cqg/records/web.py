@@ -1,6 +1,5 @@
 """Asks a server that the user named for JSON. No other part of cqg uses the network."""
 
-from importlib.metadata import version
 from typing import Any
 
 import requests
@@ -22,7 +21,7 @@ class Server:
         if not timeout > 0:
             raise ValueError("--timeout must be more than 0")
         self.url, self.timeout, self.session = url, timeout, requests.Session()
-        self.session.headers.update({"User-Agent": f"cqg/{version('cqg')} (SPARQL to English questions)", **headers})
+        self.session.headers.update({"User-Agent": "cqg (turns SPARQL into English questions)", **headers})
         # No request of cqg's changes anything, so a POST may be repeated too.
         retry = Retry(
             RETRIES,
