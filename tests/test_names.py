@@ -47,6 +47,8 @@ BINDINGS = [
 ]
 PUBLISHED = {
     "endpoint.tsv": "?x\t?y\n" + "".join(f"{id_}\t{label}\n" for id_, label in TERMS) + f"<{WD}Q3>\t\n",
+    "name-first.tsv": "?y\t?x\n" + "".join(f"{label}\t{id_}\n" for id_, label in TERMS),
+    "name-first.json": json.dumps({"head": {"vars": ["y", "x"]}, "results": {"bindings": BINDINGS}}),
     "no-header.tsv": "".join(f"{id_}\t{label}\n" for id_, label in TERMS),
     "saved-by-a-spreadsheet.tsv": f'?x\t?y\t\n<{WD}Q1>\t"Rome, ""Città""@en"\t\n<{WD}Q2>\tAda@mul\t\n',
     "plain-literals.tsv": f'?label\t?s\n"Rome, \\"Citt\\u00E0\\""\t<{WD}Q1>\n"Ada"\t<{WD}Q2>\n',

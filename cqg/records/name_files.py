@@ -33,6 +33,7 @@ NAME_PREDICATES = (
     "http://purl.org/dc/elements/1.1/title",
 )
 RDF_FORMATS = ("ttl", "nt", "nq", "trig", "n3", "rdf", "owl", "xml", "jsonld")
+IRI = re.compile(r"<\w+:\S+>")
 LITERAL = re.compile(r'"(?P<text>.*)"(?:@(?P<language>[A-Za-z][A-Za-z0-9-]*)|\^\^\S+)', re.DOTALL)
 UNQUOTED_LITERAL = re.compile(r"(?P<text>.+)@(?P<language>mul|[a-z]{2}(-\w+)?)")  # after a spreadsheet saved it
 ESCAPE = re.compile(r"\\(?:u([0-9A-Fa-f]{4})|U(00[0-9A-Fa-f]{6})|([tnr\"'\\]))")
@@ -135,6 +136,8 @@ def _table_names(lines: Iterable[str]) -> Iterator[Name]:
         rank = BEST if layout.language is None else rank_of(cells[layout.language])
         for id_column, name_column in layout.pairs:
             id_, text = cells[id_column], cells[name_column]
+            if text[:1] == "<" and id_[:1] != "<" and IRI.fullmatch(text):  # SELECT ?name ?thing
+                id_, text = text, id_
             if id_[:1] == "<" or text[:1] == '"':
                 yield _from_terms(id_, text, rank, row.line)
             elif text[:1] == "'" and FORMULA.match(text, 1):  # as `cqg names` writes it
@@ -147,7 +150,7 @@ def _table_names(lines: Iterable[str]) -> Iterator[Name]:
 
 def _from_terms(id_: str, text: str, rank: int, line: int) -> Name:
     """Cells that may be RDF terms, as in the TSV of an endpoint: `<iri>` and `"text"@en`."""
-    if id_.startswith("<") and re.fullmatch(r"<\w+:\S+>", text):
+    if id_.startswith("<") and IRI.fullmatch(text):
         raise ValueError(f"line {line} has an IRI for a name: if these are triples, end the file's name in .nt")
     if literal := LITERAL.fullmatch(text):
         text, rank = _unescaped(literal["text"]), rank_of(literal["language"])
@@ -227,7 +230,11 @@ def _result_names(results: dict[str, Any]) -> Iterator[Name]:
     for binding in results["results"]["bindings"]:
         for id_column, name_column in layout.pairs:
             thing, label = binding.get(variables[id_column]), binding.get(variables[name_column])
-            if thing and label and label["type"] != "uri":
+            if not thing or not label:
+                continue
+            if thing["type"] != "uri" and label["type"] == "uri":
+                thing, label = label, thing
+            if label["type"] != "uri":
                 yield thing["value"], label["value"], rank_of(label.get("xml:lang"))
 
 
