@@ -1,5 +1,6 @@
 """Reads ids and their names from tables, JSON, SPARQL results, Wikibase entities and RDF."""
 
+import logging
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
@@ -32,6 +33,7 @@ NAME_PREDICATES = (
     "http://purl.org/dc/elements/1.1/title",
 )
 RDF_FORMATS = ("ttl", "nt", "nq", "trig", "n3", "rdf", "owl", "xml", "jsonld")
+IRI = re.compile(r"<\w+:\S+>")
 LITERAL = re.compile(r'"(?P<text>.*)"(?:@(?P<language>[A-Za-z][A-Za-z0-9-]*)|\^\^\S+)', re.DOTALL)
 UNQUOTED_LITERAL = re.compile(r"(?P<text>.+)@(?P<language>mul|[a-z]{2}(-\w+)?)")  # after a spreadsheet saved it
 ESCAPE = re.compile(r"\\(?:u([0-9A-Fa-f]{4})|U(00[0-9A-Fa-f]{6})|([tnr\"'\\]))")
@@ -50,14 +52,15 @@ def names_in(path: str | Path) -> Iterator[Name]:
     refuse_binary_format(path)
     with open_binary(path) as stream:
         try:
-            yield from _checked(_read(stream, format_of(path)))
-        except (ValueError, SyntaxError) as error:
+            yield from _checked(_read(stream, path))
+        except ValueError as error:
             raise ValueError(f"cannot read names from {path}: {error}") from None
 
 
-def _read(stream: IO[bytes], format_: str) -> Iterator[Name]:
+def _read(stream: IO[bytes], path: str | Path) -> Iterator[Name]:
+    format_ = format_of(path)
     if format_ in RDF_FORMATS:
-        return _rdf_names(stream, format_)
+        return _rdf_names(path)
     if format_ == "parquet":
         from cqg.records.parquet import read_parquet
 
@@ -133,6 +136,8 @@ def _table_names(lines: Iterable[str]) -> Iterator[Name]:
         rank = BEST if layout.language is None else rank_of(cells[layout.language])
         for id_column, name_column in layout.pairs:
             id_, text = cells[id_column], cells[name_column]
+            if text[:1] == "<" and id_[:1] != "<" and IRI.fullmatch(text):  # SELECT ?name ?thing
+                id_, text = text, id_
             if id_[:1] == "<" or text[:1] == '"':
                 yield _from_terms(id_, text, rank, row.line)
             elif text[:1] == "'" and FORMULA.match(text, 1):  # as `cqg names` writes it
@@ -145,7 +150,7 @@ def _table_names(lines: Iterable[str]) -> Iterator[Name]:
 
 def _from_terms(id_: str, text: str, rank: int, line: int) -> Name:
     """Cells that may be RDF terms, as in the TSV of an endpoint: `<iri>` and `"text"@en`."""
-    if id_.startswith("<") and re.fullmatch(r"<\w+:\S+>", text):
+    if id_.startswith("<") and IRI.fullmatch(text):
         raise ValueError(f"line {line} has an IRI for a name: if these are triples, end the file's name in .nt")
     if literal := LITERAL.fullmatch(text):
         text, rank = _unescaped(literal["text"]), rank_of(literal["language"])
@@ -225,7 +230,11 @@ def _result_names(results: dict[str, Any]) -> Iterator[Name]:
     for binding in results["results"]["bindings"]:
         for id_column, name_column in layout.pairs:
             thing, label = binding.get(variables[id_column]), binding.get(variables[name_column])
-            if thing and label and label["type"] != "uri":
+            if not thing or not label:
+                continue
+            if thing["type"] != "uri" and label["type"] == "uri":
+                thing, label = label, thing
+            if label["type"] != "uri":
                 yield thing["value"], label["value"], rank_of(label.get("xml:lang"))
 
 
@@ -234,13 +243,17 @@ def _entity_names(id_: str, entity: dict[str, Any]) -> Iterator[Name]:
         yield id_, label if isinstance(label, str) else label["value"], rank_of(language)
 
 
-def _rdf_names(stream: IO[bytes], format_: str) -> Iterator[Name]:
-    from pyoxigraph import Literal, NamedNode, RdfFormat, parse  # slow to import
+def _rdf_names(path: str | Path) -> Iterator[Name]:
+    from pyoxigraph import Literal, NamedNode  # slow to import
 
-    if stream.read(3) != b"\xef\xbb\xbf":  # the parser takes no byte order mark
-        stream.seek(0)
-    syntax = RdfFormat.from_extension("rdf" if format_ == "owl" else format_)
-    for quad in parse(stream, syntax, lenient=True):
+    from cqg.records.rdf import Skipped, rdf_format, read_rdf
+
+    syntax, skipped = rdf_format(path), Skipped()
+    if syntax is None:
+        raise ValueError("it is not RDF")
+    for quad in read_rdf(path, syntax, {}, skipped):
         subject, predicate, label = quad.subject, quad.predicate.value, quad.object
         if predicate in NAME_PREDICATES and isinstance(subject, NamedNode) and isinstance(label, Literal):
             yield subject.value, label.value, rank_of(label.language, predicate)
+    if skipped.count:
+        logging.getLogger(__name__).warning("%d faults were skipped, such as %s", skipped.count, skipped.problems[0])
