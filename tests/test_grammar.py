@@ -55,7 +55,7 @@ def wordings(query, draws=300):
     ("query", "expected"),
     [
         (select(":Ada :boss ?x"), "Who is the boss of Ada?"),
-        (select("?x :boss :Ada"), "Who has Ada as their boss?"),
+        (select("?x :boss :Ada"), "Who reports to Ada?"),
         (select(":Ada :office ?x"), "Where does Ada work?"),
         (select(":Ada :hired ?x"), "When did Ada join?"),
         (select(":Ada :boss ?y . ?y :office ?x"), "Where does the boss of Ada work?"),

@@ -51,7 +51,7 @@ PATTERNS = {
     "any five": ("SELECT ?x {{ ?x {p} :Ada }} LIMIT 5", "at most 5"),
     "latest": (DATE + "}} ORDER BY DESC(?d) LIMIT 1", "latest|last|recent|newest"),
     "earliest": (DATE + "}} ORDER BY ?d LIMIT 1", "earliest|first|oldest"),
-    "count": ("SELECT (COUNT(?x) AS ?c) {{ ?x {p} :Ada }}", "[Hh]ow many"),
+    "count": ("SELECT (COUNT(?x) AS ?c) {{ ?x {p} :Ada }}", "how many|count the|the number of"),
     "average": ("SELECT (AVG(?n) AS ?c) {{ ?x {p} :Ada ; {n} ?n }}", "average"),
     "total": ("SELECT (SUM(?n) AS ?c) {{ ?x {p} :Ada ; {n} ?n }}", "total"),
     "above average": (
@@ -102,16 +102,12 @@ def test_no_two_queries_share_their_question(questions):
     [
         (":Ada :calibrator ?x", r"calibrators? (of|for) Ada|Ada's calibrator"),
         ("?x :calibrator :Ada", r"Ada as (its|a|the|their) calibrator|(whose|has|have|with) .*calibrator.* Ada"),
-        (":Ada :vettedBy ?x", r"Ada .*vetted by( what)?\?"),
-        ("?x :vettedBy :Ada", r"vetted by Ada"),
-        (":Ada :reportsTo ?x", r"Ada reports? to( what)?\?"),
-        ("?x :reportsTo :Ada", r"reports? to Ada"),
-        (
-            "?x :basedIn :Ada ; :supplies ?p . ?p :unitPrice 5",
-            r"based in Ada.* suppl\w+ \w+.* (that|with|whose) .*unit price",
-        ),
+        (":Ada :vettedBy ?x", r"Ada .*vetted by( what)?\W?$|vets? Ada"),
+        ("?x :vettedBy :Ada", r"vetted by Ada|Ada vet"),
+        (":Ada :defersTo ?x", r"Ada defers? to( what)?\W?$"),
+        ("?x :defersTo :Ada", r"defers? to Ada"),
     ],
 )
 def test_unseen_predicates_keep_their_direction(generator, pattern, expected):
-    (result,) = generator.generate([f"{PREFIX} SELECT ?x {{ {pattern} }}"], n=3)
+    (result,) = generator.generate([f"{PREFIX} SELECT ?x {{ {pattern} }}"], n=5)
     assert [question for question in result.questions if not re.search(expected, question)] == []

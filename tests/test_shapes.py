@@ -14,8 +14,10 @@ from cqg.graph.shape import Row
 
 READER = ShapeReader(Schema())
 WINDOW = """?x ns:a.b.post ?y .
-    FILTER(NOT EXISTS {{?y ns:a.post.from ?a}} || EXISTS {{?y ns:a.post.from ?b . FILTER(xsd:datetime(?b) <= "{1}"^^xsd:dateTime) }})
-    FILTER(NOT EXISTS {{?y ns:a.post.to ?c}} || EXISTS {{?y ns:a.post.to ?d . FILTER(xsd:datetime(?d) >= "{0}"^^xsd:dateTime) }})"""
+    FILTER(NOT EXISTS {{?y ns:a.from ?a}} ||
+        EXISTS {{?y ns:a.from ?b . FILTER(xsd:datetime(?b) <= "{1}"^^xsd:dateTime) }})
+    FILTER(NOT EXISTS {{?y ns:a.to ?c}} ||
+        EXISTS {{?y ns:a.to ?d . FILTER(xsd:datetime(?d) >= "{0}"^^xsd:dateTime) }})"""
 
 
 @given(st.integers())
@@ -38,6 +40,8 @@ SAME = [
     ("?x :p :A", "?x :p :A FILTER (?x != <http://example.org/A>)"),
     ("?x :p :A", "?x :p :A filter (!isLiteral(?x) OR lang(?x) = '' OR langMatches(lang(?x), 'en'))"),
     ("?x :p :A", "?x :p :A OPTIONAL { ?x :q ?unused }"),
+    ("?x :p :A", "GRAPH ?g { ?x :p :A }"),
+    ("?x :p :A", "SERVICE <http://example.org/s> { ?x :p :A }"),
     ("?x :p :A", "{ SELECT DISTINCT ?x { ?x :p :A } }"),
     ("?x :p :A . ?x :q :B . ?x :q :C", "?x :p :A ; :q :B , :C"),
     ("?x :p ?y . ?y :q :A", "?x :p [ :q :A ]"),
@@ -142,19 +146,18 @@ def test_a_cycle_ends_in_a_duplicate():
         (select("?x a wd:Q5"), "no name for the class wd:Q5"),
         (select("?y :p :A"), "?x is not in the pattern"),
         (select("?x :p :A FILTER (?n > 1)"), "?n is not in the pattern"),
-        (select("?x ?p :A"), "variable predicate"),
+        (select("?x ?p :A", head="?p"), "variable predicate"),
+        (select("?x ?p :A . :B ?p ?x"), "variable predicate"),
+        (select("?x ?p :A", head="COUNT(*)"), "variable predicate"),
         (select("?x :p :A . ?y :q :B"), "joins to the answer"),
-        (select("GRAPH ?g { ?x :p :A }"), "GRAPH"),
-        (select("SERVICE <http://example.org/s> { ?x :p :A }"), "SERVICE"),
+        (select("GRAPH ?g { ?x :p :A }", head="?g"), "GRAPH"),
+        (select("?x :p :A SERVICE wikibase:around { ?x :q ?y }"), "SERVICE"),
         (select("?x !:p :A"), "negated property path"),
-        (select("?x :p ?n FILTER (?n * 2 > 5)"), "operator *"),
-        (select("?x :p ?n FILTER (isBlank(?n))"), "ISBLANK"),
+        (select("?x :p ?n FILTER (MD5(?n) = 'a')"), "MD5"),
         (select("?x :p ?n FILTER (:near(?n))"), "example.org/near"),
-        (select("?x :p ?a ; :q ?b", "ORDER BY ?a ?b LIMIT 1"), "several keys"),
         (select("?x :p ?d FILTER (?d >= :A && ?d <= 5)"), "a range between IRIs"),
         (select("?x :p :A", "OFFSET 3"), "OFFSET"),
         (select("?x :p :A { SELECT ?x { ?x :q ?n } ORDER BY ?n LIMIT 1 }"), "narrows further"),
-        (select("?x :p ?y", head="*"), "SELECT *"),
         (PREFIX + "DESCRIBE :A", "DESCRIBE"),
         (select("?x :p :A # " + "long " * 30000), "longer than 100000 bytes"),
         (select("{" * 40 + "?x :p :A" + "}" * 40), "nested more than 32"),

@@ -14,8 +14,8 @@ from conftest import ROOT
 
 from cqg.data import phrased_lexicon, recipe
 from cqg.data.corpus import DataConfig, read_pairs
-from cqg.data.recipe import build_corpus
 from cqg.data.paper import build_paper_corpus
+from cqg.data.recipe import build_corpus
 from cqg.export import bundle, precision
 from cqg.export.verify import ExportError
 from cqg.models.stepper import TorchModel

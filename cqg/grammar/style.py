@@ -16,6 +16,7 @@ from cqg.grammar.template import Tokens
 from cqg.graph import Node
 
 HEAD_STARTS = (0.25, 0.15, 0.1, 0.05)  # of the grammar's first options, which decide where people have not
+MAX_LAG = 1.0  # in a draw, no option counts as further behind the best
 
 Point: TypeAlias = tuple[Node, str, Sequence[str]]  # a node, what is chosen for it, and the options
 Weights: TypeAlias = dict[str, dict[str, float]]  # by context, each option's worth
@@ -96,7 +97,8 @@ class Styled:
         best = max(scores)
         if not temperature or not self.rng:
             return scores.index(best)
-        return self.rng.choices(range(len(scores)), [math.exp((score - best) / temperature) for score in scores])[0]
+        odds = [math.exp(max(score - best, -MAX_LAG) / temperature) for score in scores]
+        return self.rng.choices(range(len(scores)), odds)[0]
 
 
 def _top(node: Node) -> Node:

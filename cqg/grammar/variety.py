@@ -10,8 +10,9 @@ from cqg.grammar.template import CASUAL_END, COMMAND_END, ENDINGS, MARKS, Tokens
 STYLES = ("question", "command", "casual", "keywords")
 DEFAULT_STYLES = STYLES[:3]
 DRAWS = 3  # for each wording that is wanted
-TEMPERATURE = 0.6  # at which the style's preferences hardly count
+TEMPERATURE = 1.0  # at which the style's preferences hardly count
 NOT_KEYWORDS = ARTICLES | AUXILIARIES | MARKS | {"what", "which", "who", "'s", "that"}
+VAGUE_NOUNS = frozenset(("thing", "things"))  # a wording that needs one comes last
 Traits = frozenset[object]
 
 
@@ -49,6 +50,7 @@ def further_wordings(styled: Styled, chosen: Sequence[Tokens], count: int, style
     draws = (in_style(styled, style, TEMPERATURE) for style in islice(cycle(turns), DRAWS * (count + 1)))
     pool = {_traits(tokens): tokens for tokens in draws}
     likeness = dict.fromkeys(pool, 0.0)
+    vague = {traits for traits in pool if not VAGUE_NOUNS.isdisjoint(traits)}
     latest, commands = list(map(_traits, chosen)), 0
     for _ in range(count):
         for taken in latest:
@@ -59,6 +61,7 @@ def further_wordings(styled: Styled, chosen: Sequence[Tokens], count: int, style
             return
         # A command differs from any question, and would crowd them out.
         has_enough = 5 * commands >= count
-        latest = [min(likeness, key=lambda own: (has_enough and pool[own][-1] == COMMAND_END, likeness[own]))]
+        unwanted = {own for own in likeness if own in vague or (has_enough and pool[own][-1] == COMMAND_END)}
+        latest = [min(likeness, key=lambda own: (own in unwanted, likeness[own]))]
         commands += pool[latest[0]][-1] == COMMAND_END
         yield pool[latest[0]]

@@ -1,10 +1,12 @@
 """What is known about a knowledge graph's predicates and types. Every fact is optional."""
 
 import gzip
+import os
 import tomllib
 from collections import ChainMap
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
+from functools import reduce
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -106,6 +108,12 @@ class Schema:
 
     def to_dict(self) -> dict[str, Any]:
         return {name: getattr(self, name) for name in self.__dataclass_fields__} | {"predicates": dict(self.predicates)}
+
+    @classmethod
+    def load_all(cls, paths: str | Path | Iterable[str | Path] | None) -> "Schema | None":
+        """Where several files speak of one thing, the later wins."""
+        schemas = list(map(cls.load, [paths] if isinstance(paths, str | os.PathLike) else paths or ()))
+        return reduce(cls.extended, schemas) if schemas else None
 
     @classmethod
     def load(cls, path: str | Path) -> "Schema":

@@ -54,7 +54,7 @@ class Generator:
         threads: int | None = None,
         cache: int = 50_000,
         names: Names | str | Path | Sequence[Names | str | Path] | None = None,
-        schema: Schema | str | Path | None = None,
+        schema: Schema | str | Path | Sequence[str | Path] | None = None,
         simple_questions: str | Path | None = None,
         vary: bool = False,
         styles: Sequence[str] | str = DEFAULT_STYLES,
@@ -67,7 +67,7 @@ class Generator:
             raise ValueError("`cache` cannot be negative" if cache < 0 else "`threads` must be at least 1")
         opened = Bundle.open(bundle)
         self._assets = assets = opened.assets
-        own = Schema.load(schema) if isinstance(schema, str | os.PathLike) else schema
+        own = schema if isinstance(schema, Schema) else Schema.load_all(schema)
         assets.schema = assets.schema.extended(own) if own else assets.schema
         self.reader = ShapeReader(assets.schema, read_names(names), min(cache, MAX_PARSES_KEPT))
         model = load_model(opened.folder, device)

@@ -96,6 +96,9 @@ def clause(plan: Planning, node: Node, use: Use, marks: tuple[str, ...] = ()) ->
     patterns = plan.fitting(fact, use, marks) or plan.fitting(fact, "predicate")
     if not patterns:
         raise unsupported(f"the relation {node.relation.label!r} in this place, where none of its phrases fits")
+    if use == "modifier" and not is_ranking(node) and not nouns.noun_of(plan, parent):  # not "the Ada things"
+        statements = plan.fitting(fact, "predicate")
+        patterns = [own for own in patterns if own.mark != PREMODIFIER] or statements or patterns
     if use != "head" and not nouns.class_of(parent):
         patterns = [own for own in patterns if not _repeats_noun(plan, node, own, len(siblings) == 1)] or patterns
     if (

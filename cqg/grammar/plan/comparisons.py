@@ -123,6 +123,7 @@ def by_adjective(plan: Planning, node: Node, fact: Fact, use: Use) -> Clause | F
     if (
         operator in ("<", ">")
         and test.relation.kind == "number"
+        and len(adjective(fact, operator == ">", is_superlative=False)) == 1  # not "better funded than 70"
         and plan.choose(node, "adjective", "no", "yes") == "yes"
     ):
         words = adjective(fact, operator == ">", is_superlative=False)

@@ -145,15 +145,14 @@ class Asking:
         frames, is_value = ["of"], plan.outline.is_value(self.node)
         if not is_value and "name" not in role.noun:
             frames.append("name")
-        is_owned = clauses.is_closed(plan, main) and len(whole.complement) == 2 and whole.complement[0] == "of"
-        if is_owned and is_plain and english.PREPOSITIONS.isdisjoint(role.noun) and not is_plural(whole.complement[1]):
+        if owned := phrases.possessive(plan, main, whole):
             frames.append("'s")
         frame, verb = (
             plan.choose(main, "role frame", *frames),
             {"is": "are", "was": "were"}[clause.verb] if many else clause.verb,
         )
         if frame == "'s":
-            return self._pronoun(), verb, replace(whole, determiner=(whole.complement[1], "'s"), complement=())
+            return self._pronoun(), verb, owned
         if frame == "name":
             return "what", verb, "the", "names" if many else "name", "of", whole
         return self._pronoun(), verb, whole
@@ -309,7 +308,8 @@ class Asking:
         timed = [own for own in plan.fitting(fact, "main", (STATEMENT,)) if own.spots[fact.own].preposition == "on"]  # type: ignore[union-attr]
         if fact and timed and words[0] in ("year", "month") and self.node not in plan.outline.referred:
             clause = facts.say(plan, fact, plan.pick(told[0], "main phrase", {own.key: own for own in timed}))
-            return Text(("in", "what", *words), (self.node, function)), Form(clause, "fronted")  # type: ignore[arg-type]
+            opening = plan.choose(function, "opening", "in what", "what", "in which", "which").split()
+            return Text((*opening, *words), (self.node, function)), Form(clause, "fronted")  # type: ignore[arg-type]
         return Text(("what", "is", "the", *words, "of"), (function,)), phrases.described(plan, self.node)
 
 

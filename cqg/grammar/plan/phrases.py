@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from cqg import english
-from cqg.grammar.forms import ending, inner_ending, relative_forms
+from cqg.grammar.forms import ending, inner_ending, is_plural, relative_forms
 from cqg.grammar.notation import PREMODIFIER
 from cqg.grammar.plan import clauses, expressions, nouns
 from cqg.grammar.plan.planning import Planning
@@ -115,7 +115,11 @@ def described(plan: Planning, node: Node, determiner: Parts | None = None, is_pl
     for child, head in said.items():
         if is_named_by(plan, node, head) and (len(said) == 1 or is_closed_role(head)):  # type: ignore[arg-type]
             others = {own: clause for own, clause in said.items() if own is not child}
-            return with_modifiers(plan, node, as_head(whole, head, determiner), others)  # type: ignore[arg-type]
+            whole = as_head(whole, head, determiner)  # type: ignore[arg-type]
+            owned = not others and whole.determiner == ("the",) and possessive(plan, child, whole)
+            if owned and plan.choose(child, "owner", "of", "'s") == "'s":
+                return owned
+            return with_modifiers(plan, node, whole, others)
     if not whole.noun and node.relation.is_time:
         whole.noun = ("date",)
     if not whole.noun and _languages(node):
@@ -171,6 +175,16 @@ def as_head(whole: NounPhrase, head: Clause, determiner: Parts | None) -> NounPh
         complement=(*role.complement, *head.rest, *whole.complement),
         says=(*whole.says, *head.says),
     )
+
+
+def possessive(plan: Planning, child: Node, whole: NounPhrase) -> NounPhrase | None:
+    """ "Ada's father" for "the father of Ada", where `child` is the clause that names the owner."""
+    if not clauses.is_closed(plan, child) or len(whole.complement) != 2 or whole.complement[0] != "of":
+        return None
+    owner, is_plain = whole.complement[1], all(type(word) is str for word in whole.noun)
+    if not is_plain or is_plural(owner) or whole.noun[-1] in english.PREPOSITIONS or "number" in whole.noun[:1]:
+        return None
+    return replace(whole, determiner=(owner, "'s"), complement=())
 
 
 def with_modifiers(plan: Planning, node: Node, whole: NounPhrase, said: Said) -> NounPhrase:
