@@ -206,3 +206,29 @@ def test_a_date_is_compared_as_one_however_the_schema_names_its_range(range_, co
     shape, slots = reader.read(select("?x :founded ?d . :Acme :founded ?e FILTER (?d < ?e)"))
     tokens = plain_wording(reader.tree(shape), Phrasebook(schema))
     assert comparison in Template(tokens, 0, {}).fill(slots)
+
+
+@pytest.mark.parametrize(
+    ("schema", "cause"),
+    [
+        ([], "an object"),
+        ({"predicate": {}}, "predicate"),
+        ({"predicates": ["boss"]}, "predicates"),
+        ({"predicates": {"boss": "Person"}}, "boss"),
+        ({"predicates": {"boss": {"domain": 7}}}, "boss"),
+        ({"mediators": "Job"}, "mediators"),
+        ({"wording": {"gender": 7}}, "wording"),
+    ],
+)
+def test_a_malformed_schema_is_named(tmp_path, schema, cause):
+    (tmp_path / "schema.json").write_text(json.dumps(schema))
+    with pytest.raises(ValueError, match=f"schema.json is not a schema.*{cause}"):
+        Generator(schema=tmp_path / "schema.json")
+
+
+def test_several_schema_files_count_and_the_later_wins(tmp_path):
+    (tmp_path / "a.json").write_text(json.dumps({"phrases": {"rw": ["{s} rows {o}"], "tw": ["{s} tows {o}"]}}))
+    (tmp_path / "b.toml").write_text('[phrases]\ntw = ["{s} moors {o}"]')
+    generator = Generator(schema=[tmp_path / "a.json", tmp_path / "b.toml"])
+    results = generator.generate([select(":Ada :rw ?x"), select(":Ada :tw ?x")])
+    assert [result.question for result in results] == ["What does Ada row?", "What does Ada moor?"]

@@ -20,6 +20,7 @@ KINDS: dict[str, Parts] = {
     "UNKNOWN": ("unknown",),
 }
 # A number stands for that argument.
+IF_ANY = ("(", "if", "any", ")")
 FUNCTIONS: dict[tuple[str, int], Parts] = {
     ("-", 1): ("minus", 0),
     ("-", 2): (0, "minus", 1),
@@ -101,7 +102,7 @@ def mention(plan: Planning, node: Node) -> Part:
         return nouns.full_name(plan, node, may_have_noun=False)
     if node in plan.outline.absorbed:
         return attributes(plan, [node])
-    return Text((Reference(node), *facts.IF_ANY)) if _may_be_missing(plan, node) else Reference(node)
+    return Text((Reference(node), *IF_ANY)) if _may_be_missing(plan, node) else Reference(node)
 
 
 def _may_be_missing(plan: Planning, node: Node) -> bool:
@@ -135,7 +136,7 @@ def attributes(
         passed = [node.parent] if node.parent.operator == "optional" else []
         passed += [own for child in node.children if child.relation.kind for own in child.subtree()]
         languages = [part for own in node.having("language") for part in ("in", own.slot)]
-        missing = facts.IF_ANY if _may_be_missing(plan, node) else ()
+        missing = IF_ANY if _may_be_missing(plan, node) else ()
         listed.append(
             Text((NounPhrase(own_noun(plan, node), is_plural=is_plural), *languages, *missing), (node, *passed))
         )
@@ -229,7 +230,7 @@ def members(plan: Planning, over: Node, determiner: Parts = ("the",), is_plural:
         if determiner == ("the",) and not (own.modifiers or own.complement):
             own.determiner = () if key else ("all",)
         said = Once(member, own.noun, own, is_plural=True)
-    return Text((Closed(said), *facts.IF_ANY) if over.operator == "over any" else (said,), (over,))
+    return Text((Closed(said), *IF_ANY) if over.operator == "over any" else (said,), (over,))
 
 
 def aggregate(plan: Planning, node: Node, determiner: Parts = ("the",)) -> Part:

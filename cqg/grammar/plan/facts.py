@@ -31,7 +31,6 @@ REPEATS = {
     "?": ("(", "in", "at most", "one", "step", ")"),
     "if any": ("(", "if", "at", "all", ")"),
 }
-IF_ANY = ("(", "if", "any", ")")
 
 
 def say(plan: Planning, fact: Fact, pattern: Pattern, rank: Parts = ()) -> Clause | Fragment:
@@ -43,7 +42,8 @@ def say(plan: Planning, fact: Fact, pattern: Pattern, rank: Parts = ()) -> Claus
         noun = (*(("current",) if is_now else ()), *_filled(plan, fact, pattern.noun))
         clause = attribute(plan, fact.parts[pattern.about], noun, pattern.words[2] == "the", before)
         if fact.repeat == "if any":
-            extra = IF_ANY
+            rest = Text(("either", "no", *noun, "or", *clause.rest))
+            clause = replace(clause, rest=(rest,), whose=())
         elif fact.repeat:
             clause = replace(clause, adverb=REPEATS[fact.repeat], whose=())
         whose = clause.whose and _followed(clause.whose, extra)

@@ -57,8 +57,10 @@ def _for_node(plan: Planning, node: Node, is_count: bool) -> Parts:
         return "how many", "times", Form(replace(clause, subject=None), "inverted", subject=clause.subject)
     opening: Parts = ()
     if names := phrases.excluded(plan, node):
-        place = plan.choose(node, "exclusion", "first", "last")
         plan.taken.update(phrases.exclusions(node))
+        # At the end, it could be taken for part of a description there.
+        is_simple = not any(child.is_variable and not child.relation.is_mediator for child in phrases.told(plan, node))
+        place = plan.choose(node, "exclusion", "first", "last") if is_simple else "first"
         if place == "last":
             return *_asked(plan, node, is_count), ",", *names
         opening = (*names, ",")

@@ -1,0 +1,82 @@
+"""Queries whose meaning is easy to lose: each gets a question that keeps it, or an error that names the construct."""
+
+import re
+from pathlib import Path
+
+import pytest
+from queries import PREFIX, select
+
+from cqg.grammar.phrasebook import Phrasebook
+from cqg.grammar.style import plain_wording
+from cqg.grammar.template import Template
+from cqg.graph import ShapeReader
+from cqg.records import read_records
+from cqg.runtime import Generator
+from cqg.runtime.bundle import Bundle
+from cqg.runtime.search import Found
+
+NAMES = {"Q1": "Kim", "Q2": "Reform Club", "Q3": "Lee", "Q4": "Fields Medal", "Q5": "Chile", "Q6": "windmill"}
+MEANINGS = re.findall(r"^([A-Z].*)\n  (.*)", Path(__file__).with_name("meanings.txt").read_text(), re.MULTILINE)
+READER = ShapeReader(Bundle.open().assets.schema, NAMES)
+PHRASEBOOK = Phrasebook(READER.schema)
+
+
+@pytest.mark.parametrize(("query", "expected"), MEANINGS, ids=range(len(MEANINGS)))
+def test_the_plain_wording(query, expected):
+    shape, slots = READER.read(PREFIX + query)
+    tree = READER.tree(shape)
+    casing = {word: cased for node in tree for word, cased in PHRASEBOOK.casing(node.relation).items()}
+    assert Template(plain_wording(tree, PHRASEBOOK), 0, casing).fill(slots) == expected
+
+
+def test_every_further_wording_holds_every_name_and_value(generator):
+    records = [{"sparql": PREFIX + query, "names": NAMES} for query, _ in MEANINGS]
+    for record, result in zip(records, generator.generate(records, n=8)):
+        texts = [slot.text for slot in READER.read(record["sparql"])[1]]
+        assert result.questions
+        assert all(text in question for text in texts for question in result.questions), result.questions
+
+
+@pytest.mark.parametrize(
+    ("query", "cause"),
+    [
+        (select("?x a :Ship ; :owner :Kim . ?y a :Ship ; :owner :Lee"), "joins to the answer"),
+        (select("?x :port :Lima { ?x :owner :Kim } UNION { ?x :captain ?c } :Lee :coach ?c"), "joins to the answer"),
+        (select("?x a :Ship OPTIONAL { ?x :owner ?o OPTIONAL { ?o :coach ?c } } FILTER (!BOUND(?c))"), "!BOUND"),
+        (select("?x a :Ship OPTIONAL { ?x :owner ?o } MINUS { ?o :coach :Kim }"), "may be unbound"),
+        (select("{ SELECT ?x { ?x a :Ship } LIMIT 2 }", head="(COUNT(?x) AS ?n)"), "LIMIT"),
+        (select("?x :motto ?m FILTER (LCASE(?m) = ?m)"), "with itself"),
+    ],
+)
+def test_what_no_question_can_say_is_refused(generator, query, cause):
+    assert cause in generator.generate([query])[0].error
+
+
+@pytest.mark.parametrize(
+    ("pattern", "wording", "fault"),
+    [
+        ("ns:m.1 {0}/{0} ?x", ("who", "are", "the", "children", "of", 0), "2 times"),
+        ("ns:m.1 {0} ?x", ("is", 0, "a", "child"), "kind of question"),
+    ],
+)
+def test_a_confident_but_wrong_wording_of_the_model_is_not_used(monkeypatch, pattern, wording, fault):
+    generator = Generator(names={"m.1": "Kim"}, device="cpu")
+    monkeypatch.setattr(generator.writer.searcher, "search", lambda *_: [Found([(wording, -0.001)], [])])
+    (result,) = generator.generate([select(pattern.format("ns:people.person.children"))])
+    assert result.method == "literal"
+    assert result.tokens != wording
+    assert fault in result.fault
+
+
+@pytest.mark.parametrize(
+    ("file", "share"),
+    [
+        ("wikidata/measure/spinach", 0.8),
+        ("wikidata/learn/qald", 0.98),
+        ("graphs/ck25.queries", 0.96),
+        ("graphs/acme.queries", 0.9),
+    ],
+)
+def test_real_queries_are_answered(generator, data, file, share):
+    results = generator.generate(read_records(data / f"{file}.jsonl.gz"))
+    assert sum(result.error is None for result in results) >= share * len(results)
