@@ -15,6 +15,7 @@ MARKS = frozenset((QUOTE, SOFT_THE, PLURAL_THE))  # they say something only befo
 COMMAND_END, CASUAL_END = "<stop>", "<casual>"  # the second has no mark, and no capital at its start either
 ENDINGS = {COMMAND_END: ".", CASUAL_END: ""}
 NO_SPACE_BEFORE = frozenset((",", "'s", ")", ";", ":", "?", "!"))
+SPECIAL = frozenset((*MARKS, *ARTICLE_BEFORE, *NO_SPACE_BEFORE, "a", "an", "("))  # not just joined by a space
 
 
 class Span(TypedDict):
@@ -38,6 +39,9 @@ class Template:
         end = tokens[-1] if tokens and tokens[-1] in ENDINGS else None
         tokens = tokens[:-1] if end else tokens
         for token, following in zip(tokens, (*tokens[1:], "")):
+            if text and type(token) is str and token not in SPECIAL:  # most tokens
+                text, space, before = text + space + casing.get(token, token), " ", token
+                continue
             if isinstance(token, int):
                 quote = '"' * (before == QUOTE)
                 self._parts.append((text + space + quote, ARTICLE_BEFORE.get(before), token))

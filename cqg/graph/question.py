@@ -16,7 +16,8 @@ MAX_FUNCTIONS = 14
 
 
 def build_graph(query: Select, terms: Terms, schema: Schema) -> Draft:
-    selection = SelectionReader(query, terms).read(query)
+    reader = SelectionReader(query, terms)
+    selection = reader.read(query)
     draft = Draft(terms)
     builder, scope = Builder(draft, schema), Scope(draft, 0)
     if selection.columns:
@@ -32,6 +33,8 @@ def build_graph(query: Select, terms: Terms, schema: Schema) -> Draft:
         raise unsupported(f"more than {MAX_FUNCTIONS} functions and arithmetic operators, which no reader could follow")
     if any(aggregate.over not in builder.expressions.said for aggregate in builder.expressions.grouped):
         raise unsupported("a sub-select with an aggregate that nothing uses")
+    # Each of these points back at its owner. Parted, all is freed now, and not by the far slower garbage collector.
+    del reader.patterns, builder.expressions
     return draft
 
 

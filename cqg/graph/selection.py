@@ -43,7 +43,8 @@ class SelectionReader:
         self.patterns = PatternReader(query, terms, self._sub_select)
         self._limited: list[tuple[Pattern, Counter[str]]] = []  # sub-selects with LIMIT, and how they use their columns
         self._sole_distinct: set[Value] = set()  # each is the only column of a SELECT DISTINCT
-        self._is_wikidata = any(type(term) is tuple and term[0].startswith(wikidata.CLAIM) for term in terms.values)
+        iris = " ".join([term[0] for term in terms.values if type(term) is tuple])
+        self._is_wikidata = wikidata.CLAIM in iris
 
     def read(self, select: Select, is_outer: bool = True) -> Selection:
         if select.form not in ("SELECT", "ASK"):

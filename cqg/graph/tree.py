@@ -135,3 +135,9 @@ def grow_tree(shape: Shape, describe: Callable[[str, bool, str], Relation]) -> l
         node.original = original
         original.references.append(node)
     return tree
+
+
+def release(tree: list[Node]) -> None:
+    """Parts a tree that is done with. Its nodes point at each other, so only the garbage collector could free them."""
+    for node in tree:
+        del node.parent, node.original

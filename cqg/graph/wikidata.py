@@ -2,7 +2,6 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
 
 from cqg.graph.languages import is_usual
 from cqg.graph.names import Spellings
@@ -131,16 +130,16 @@ def _skip_value_nodes(parts: list[Pattern], uses: Counter[str]) -> None:
             own.links.append(Link(entry.subject, plain if is_plain else link.predicate, link.object))
 
 
-def _variables(syntax: object) -> Iterator[str]:
-    if isinstance(syntax, str) and syntax.startswith("?") and len(syntax) > 1:
-        yield syntax
-    elif isinstance(syntax, tuple) and not isinstance(syntax, Constant) and not _is_label_service(syntax):
-        for part in syntax:
-            yield from _variables(part)
+def _variables(syntax: object) -> list[str]:
+    if type(syntax) is str:
+        return [syntax] if syntax[:1] == "?" and len(syntax) > 1 else []
+    if not isinstance(syntax, tuple) or type(syntax) is Constant or _is_label_service(syntax):
+        return []
+    return [name for part in syntax if part for name in _variables(part)]
 
 
 def _is_label_service(element: object) -> bool:
-    return isinstance(element, Source) and isinstance(element.name, Constant) and element.name.text == LABEL_SERVICE
+    return type(element) is Source and type(element.name) is Constant and element.name.text == LABEL_SERVICE
 
 
 def with_served_labels(select: Select, terms: Terms) -> tuple[Select, dict[str, str], str]:
@@ -148,8 +147,9 @@ def with_served_labels(select: Select, terms: Terms) -> tuple[Select, dict[str, 
 
     Also gives the thing that each label stands for, and the language, if it is not English.
     """
-    services = [element for element in select.where.elements if _is_label_service(element)]
-    asked = set(_variables((select.columns, select.group_by, select.order_by)))
+    services = list(filter(_is_label_service, select.where.elements))
+    outputs = select.columns + select.group_by + select.order_by
+    asked = {name for output in outputs for name in _variables(output.value)}
     if not services and not any(name.endswith("Label") for name in asked):
         return select, {}, ""
     in_pattern = set(_variables(select.where)) | {column.alias for column in select.columns}

@@ -18,6 +18,7 @@ from cqg.grammar.style import Styled, Weights
 from cqg.grammar.template import Template, Tokens
 from cqg.grammar.variety import DEFAULT_STYLES, further_wordings, in_style
 from cqg.graph import Node, QueryError, Relation, Shape, ShapeReader
+from cqg.graph.tree import release
 from cqg.runtime.assets import Assets
 from cqg.runtime.features import role_of
 from cqg.runtime.search import Found, Model, Problem, Searcher
@@ -76,7 +77,10 @@ class Writer:
         problems = [attempt.problem for attempt in attempts if attempt.problem]
         for attempt, found in zip(searched, self.searcher.search(self.model, problems, self.assets.search, map_)):
             self._check(found, attempt)
-        return list(map(self._wording, attempts))
+        wordings = list(map(self._wording, attempts))
+        for attempt in attempts:
+            release(attempt.tree)
+        return wordings
 
     def prepare(self, request: Request) -> Attempt:
         tree, lexicon = self.reader.tree(request.shape), self.assets.lexicon

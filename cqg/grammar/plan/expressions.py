@@ -19,8 +19,8 @@ KINDS: dict[str, Parts] = {
     "ISNUMERIC": ("a", "number"),
     "UNKNOWN": ("unknown",),
 }
-# A number stands for that argument.
 IF_ANY = ("(", "if", "any", ")")
+# A number stands for that argument.
 FUNCTIONS: dict[tuple[str, int], Parts] = {
     ("-", 1): ("minus", 0),
     ("-", 2): (0, "minus", 1),
