@@ -47,6 +47,8 @@ BINDINGS = [
 ]
 PUBLISHED = {
     "endpoint.tsv": "?x\t?y\n" + "".join(f"{id_}\t{label}\n" for id_, label in TERMS) + f"<{WD}Q3>\t\n",
+    "name-first.tsv": "?y\t?x\n" + "".join(f"{label}\t{id_}\n" for id_, label in TERMS),
+    "name-first.json": json.dumps({"head": {"vars": ["y", "x"]}, "results": {"bindings": BINDINGS}}),
     "no-header.tsv": "".join(f"{id_}\t{label}\n" for id_, label in TERMS),
     "saved-by-a-spreadsheet.tsv": f'?x\t?y\t\n<{WD}Q1>\t"Rome, ""Città""@en"\t\n<{WD}Q2>\tAda@mul\t\n',
     "plain-literals.tsv": f'?label\t?s\n"Rome, \\"Citt\\u00E0\\""\t<{WD}Q1>\n"Ada"\t<{WD}Q2>\n',
@@ -80,6 +82,12 @@ def test_names_as_endpoints_and_dumps_give_them(tmp_path, name):
     path.write_bytes(gzip.compress(PUBLISHED[name].encode()))
     names = {id_.removeprefix(WD): text for id_, text in read_both_ways(path).items()}
     assert names == {"Q1": 'Rome, "Città"', "Q2": "Ada"}
+
+
+def test_a_faulty_triple_costs_only_its_own_name(write_lines, caplog):
+    lines = [f'<urn:{id_}> {LABEL} "{id_}" .' for id_ in ("a", "b c", "d")]
+    assert read_names(write_lines("a.nt", lines)) == {"urn:a": "a", "urn:d": "d"}
+    assert "line 2" in caplog.text
 
 
 def test_names_in_parquet(tmp_path):

@@ -27,6 +27,10 @@ def is_class(node: Node) -> bool:
     return bool(options) and all(own.operator == "one of" and own.relation.kind == "class" for own in options)
 
 
+def is_comparison(node: Node) -> bool:
+    return node.operator in COMPARISONS or (node.operator == "=" and node.relation.kind in ("year", "date"))
+
+
 def is_link(node: Node) -> bool:
     """Whether patterns say the edge that leads to a node."""
     relation = node.relation
@@ -49,12 +53,7 @@ class Outline:
             self._find_unlike()
             self._find_absorbed()
         for node in tree[1:]:
-            if (
-                node.operator in ("count", "over")
-                and node.is_variable
-                and not node.references
-                and self.is_mediator(node)
-            ):
+            if _is_counted(node) and self.is_mediator(node):
                 if fact := self.mediator_fact(node):
                     self.counted_facts[node] = fact
                     self.roles |= {part: (fact, role) for role, part in fact.parts.items()}
@@ -83,7 +82,7 @@ class Outline:
         rivals = Counter(owners.values())
         mediators = sum(node.relation.is_mediator for node in self.tree)
         for node in reversed(self.tree):
-            below = [child for child in node.children if not self._is_own_class(child)]
+            below = [own for own in node.children if not self._is_own_class(own) and own.operator != "language"]
             if not self.absorbed.issuperset(below) or node in self.unlike:
                 continue
             if node.operator == "optional":
@@ -141,7 +140,7 @@ class Outline:
         if relation.kind:
             return "node" if children else "named"
         is_alone = node not in self.referred and len(children) == len(node.children)
-        if is_alone and children and all(child.operator in COMPARISONS for child in children):
+        if is_alone and children and all(map(is_comparison, children)):
             return "compared"
         if ranks := node.having("max", "min"):
             is_plain = is_alone and len(children) == 1 and not ranks[0].relation.kind and not ranks[0].children
@@ -194,7 +193,7 @@ class Outline:
         self.roles |= {part: (fact, "") for extra in fact.extras for part in extra.children}
 
     def mediator_fact(self, node: Node) -> Fact | None:
-        """A mediator with all its parts. One that no predicate leads to is said for its own sake, as when it is counted."""
+        """A mediator with all its parts. One that no predicate leads to is said for its own sake, as in a count."""
         entering = node.relation if node.relation.label else None
         own = role_in_mediator(entering, leads_in=True) if entering else ""
         fact = Fact((), own, {}, {}, (), self.phrasebook.fitted, mediator=node)
@@ -202,13 +201,11 @@ class Outline:
             part = child.relation
             role = role_in_mediator(part, leads_in=False)
             role += "2" if role == own and node.relation.node_type != wikidata.STATEMENT else ""
+            is_extra = part.operator in ("not", "optional") and list(map(_is_plain_part, child.children)) == [True]
+            is_own_type = part.kind == "class" and part.words == type_words(node.relation.node_type)
             if part.operator == "during" and part.kind and not fact.during:
                 fact.during = child
-            elif (
-                part.operator in ("not", "optional") and len(child.children) == 1 and _is_plain_part(child.children[0])
-            ):
-                fact.extras.append(child)
-            elif part.kind == "class" and part.words == type_words(node.relation.node_type):
+            elif is_extra or is_own_type:
                 fact.extras.append(child)
             elif part.operator or not is_link(child) or role in fact.parts or role == own:
                 return None
@@ -219,10 +216,9 @@ class Outline:
         leaving = tuple(part.relation for part in fact.parts.values())
         fact.label = label_words(fact.parts.get("s", node).relation)
         edges = {own: entering} | {role: part.relation for role, part in fact.parts.items()}
-        if claim := next(
-            (edges[role] for role in "so" if edges.get(role) and wikidata.is_of_statement(edges[role].predicate)), None
-        ):  # type: ignore[union-attr]
-            if len({wikidata.split_property(edges[role].predicate)[1] for role in "so" if edges.get(role)}) > 1:  # type: ignore[union-attr]
+        ends = [edge for role in "so" if (edge := edges.get(role))]
+        if claim := next((edge for edge in ends if wikidata.is_of_statement(edge.predicate)), None):
+            if len({wikidata.split_property(edge.predicate)[1] for edge in ends}) > 1:
                 return None
             fact.patterns = self.phrasebook.of_statement(claim, entering if own not in ("s", "o") else None)
         else:
@@ -278,3 +274,10 @@ def _is_plain_part(node: Node) -> bool:
 
 def _is_top(node: Node) -> bool:
     return node.scope.operator not in SCOPES
+
+
+def _is_counted(node: Node) -> bool:
+    is_all_of_count = (
+        node.operator == "over" and node.parent.relation.words == "COUNT" and len(node.parent.children) == 1
+    )
+    return (node.operator == "count" or is_all_of_count) and node.is_variable and not node.references

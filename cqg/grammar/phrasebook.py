@@ -110,7 +110,7 @@ class Phrasebook:
         patterns = self.patterns(words.lower())
         return patterns if patterns and patterns[0].mark == NOUN and not patterns[0].about else ()
 
-    def _find(self, relation: Relation, repeat: str = "") -> tuple[str, bool]:
+    def find(self, relation: Relation, repeat: str = "") -> tuple[str, bool]:
         """The key of a relation's phrases, and whether they are its inverse's."""
         predicate = relation.predicate
         keys = [(predicate, False), (relation.inverse, True), (wikidata.split_property(predicate)[1], False)]
@@ -122,7 +122,7 @@ class Phrasebook:
             if first.startswith(SAME_AS):
                 key = first.removeprefix(SAME_AS)
                 key, is_inverse = key.removeprefix(INVERSE), is_inverse != key.startswith(INVERSE)
-            if any(pattern.mark != NOUN for pattern in self.patterns(key + repeat)):
+            if key and any(pattern.mark != NOUN for pattern in self.patterns(key + repeat)):
                 return key + repeat, is_inverse
         return "", False
 
@@ -133,9 +133,9 @@ class Phrasebook:
             return Entry(read_phrase(f"{{o}} is the {relation.operator} of {{s}}"), *roles)
         if wikidata.is_of_statement(relation.predicate):
             return Entry(_of_record(relation), *roles)
-        key, is_inverse = self._find(relation, relation.operator) if relation.operator else ("", False)
+        key, is_inverse = self.find(relation, relation.operator) if relation.operator else ("", False)
         if not key and not any(map(self.schema.is_mediator, (relation.parent_type, relation.node_type))):
-            key, is_inverse = self._find(relation)
+            key, is_inverse = self.find(relation)
         if not key:
             if by_inverse and relation.inverse_label:
                 return Entry(_drafts(relation.inverse_label), *roles[::-1])
@@ -155,25 +155,33 @@ class Phrasebook:
 
     def _of_statement(self, claim: Relation, asked: Relation | None) -> tuple[Pattern, ...]:
         """The patterns of a Wikidata statement with the property of `claim`. `asked` is a qualifier to ask for."""
-        key, is_inverse = self._find(claim)
+        key, is_inverse = self.find(claim)
         own = self.patterns(key) + _last_resorts(claim.label, False) if key and not is_inverse else _drafts(claim.label)
         plain = [pattern for pattern in own if pattern.mark == STATEMENT and pattern.spots.keys() == {"s", "o"}]
         patterns = [*own, *_with_doings(self.patterns(wikidata.STATEMENT), plain)]
+        # Where the value is not asked about, "has a population" says all.
+        if named := next((pattern for pattern in plain if pattern.noun and pattern.about == "o"), None):
+            plain.append(
+                named.reworded((Spot("s"), "has", "a", *named.noun), about="s", noun=(), only="", is_past=False)
+            )
+            patterns.append(plain[-1])
         if asked:
             patterns += _asking_for(role_in_mediator(asked, leads_in=asked.is_mediator), asked.label, plain, patterns)
         return tuple(patterns)
 
     def _casing(self, relation: Relation) -> dict[str, str]:
         """The capitals that a question about a relation keeps: acronyms, and names within a phrase or label."""
-        keys = (self._find(relation)[0], relation.parent_type, relation.node_type, relation.words.lower())
+        keys = (self.find(relation)[0], relation.parent_type, relation.node_type, relation.words.lower())
         casing = cased_words(
             text for key in keys for text in self.schema.phrases.get(key, ()) if not text.startswith(SAME_AS)
         )
         for label in (relation.label, relation.words if relation.kind != "function" else "", relation.inverse_label):
             words = label.replace(",", " ").replace("(", " ").replace(")", " ").split()
-            is_title = relation.kind not in ("wording", "class") and all(w[0].isupper() or len(w) < 4 for w in words)
+            # Wikidata and YAGO give capitals only to names. Elsewhere a title or a first word has them too.
+            is_exact = relation.kind in ("wording", "class") or relation.predicate.startswith(wikidata.SITE)
+            is_title = all(word[0].isupper() or len(word) < 4 for word in words)
             for at, word in enumerate(words):
-                is_name = not is_title and (at > 0 or (bool(relation.words) and len(words) > 1))
+                is_name = (is_exact and (len(words) > 1 or relation.kind != "wording")) or (at > 0 and not is_title)
                 if word != word.lower() and (is_name or word[1:] != word[1:].lower()):
                     casing[word.lower()] = word
         return {word: cased for word, cased in casing.items() if word not in english.FUNCTION_WORDS}
@@ -186,7 +194,7 @@ def _drafts(label: str) -> tuple[Pattern, ...]:
         p.mark == STATEMENT and not p.only and {s.takes for s in p.spots.values()} == {"anything"} for p in patterns
     )
     words = english.plain_words(label)
-    linked = (Spot("s"), "is", "linked", "as", *words, "to", Spot("o"))
+    linked: tuple[str | Spot, ...] = (Spot("s"), "is", "linked", "as", *words, "to", Spot("o"))
     return patterns if is_usable else (*patterns, patterns[0].reworded(linked, about="s", noun=(), cost=LAST_RESORT))
 
 

@@ -13,11 +13,13 @@ from cqg.graph.patterns import (
     mentions,
     negation,
     possibly_bound,
+    shown_name,
     substituted,
     surely_bound,
     written_out,
 )
 from cqg.graph.syntax import (
+    AGGREGATES,
     Bind,
     Call,
     Constant,
@@ -32,21 +34,33 @@ from cqg.graph.syntax import (
     Triple,
     Union,
     Values,
+    parts_of,
     unsupported,
 )
 from cqg.graph.terms import Terms
 
 HINTS = "http://www.bigdata.com/queryHints#"
 NOTHING: frozenset[str] = frozenset()
+ANY_PREDICATE = Constant("iri", "urn:cqg:any/hasSomeLinkTo")
+
+
+def _stands_for_any(predicate: str, query: Select) -> bool:
+    """Whether it makes no difference which predicates a variable takes, or how many."""
+    parts = list(parts_of(query))
+    selects_all = any(type(part) is Select and part.form == "SELECT" and not part.columns for part in parts)
+    aggregates = [part for part in parts if type(part) is Call and part.name in AGGREGATES]
+    counts_rows = any(call.name != "COUNT" or not call.arguments for call in aggregates)
+    return parts.count(predicate) == 1 and not selects_all and not counts_rows
 
 
 class PatternReader:
     """`visible` are the variables that an EXISTS around a group lets it see."""
 
-    def __init__(self, terms: Terms, read_sub_select: Callable[[Select], Pattern]) -> None:
-        self.terms = terms
+    def __init__(self, query: Select, terms: Terms, read_sub_select: Callable[[Select], Pattern]) -> None:
+        self._query, self.terms = query, terms
         self._read_sub_select = read_sub_select
         self._numbers = count()
+        self._out_of_sight: set[str] = set()  # tested within braces that do not bind them
 
     def fresh(self, name: str = "[]") -> str:
         return f"{name}#{next(self._numbers)}"
@@ -70,6 +84,10 @@ class PatternReader:
         for test in tests:
             if not (is_outermost and languages.spares_all_but_foreign_text(test, self.terms)):
                 self._add_test(self.value(test, pattern, visible), pattern)
+        if is_outermost and self._out_of_sight and (unseen := self._out_of_sight & possibly_bound(pattern)):
+            raise unsupported(
+                f"a test of {shown_name(min(unseen))} within braces that do not bind it, which engines read differently"
+            )
         if pattern.binds:
             substituted(pattern, pattern.binds)
             in_triples = surely_bound(pattern)  # such a variable has stayed, with a test that it equals its value
@@ -99,7 +117,9 @@ class PatternReader:
     def _enclosed(self, group: Group, visible: frozenset[str], also_seen: Iterable[str] = ()) -> Pattern:
         """Within braces, a test sees only what those braces bind."""
         pattern = self.group(group, visible)
-        self.hide(pattern, set(mentions(pattern)).difference(possibly_bound(pattern), visible, also_seen))
+        self._out_of_sight |= self.hide(
+            pattern, set(mentions(pattern)).difference(possibly_bound(pattern), visible, also_seen)
+        ).keys()
         return pattern
 
     def _element(self, element: Element, pattern: Pattern, visible: frozenset[str]) -> None:
@@ -157,7 +177,7 @@ class PatternReader:
                 pattern.tests.append(Call("VALUES", (variable, *dict.fromkeys(column))))
         else:
             rows = [[Call("VALUES", pair) for pair in zip(values.variables, row)] for row in values.rows]  # type: ignore[arg-type]
-            pattern.unions.append([Pattern(tests=row) for row in rows])  # type: ignore[arg-type]
+            pattern.unions.append([Pattern(tests=row) for row in rows])
 
     def _source(self, source: Source, pattern: Pattern, visible: frozenset[str]) -> None:
         """Where the data lies goes unsaid."""
@@ -180,7 +200,9 @@ class PatternReader:
         if type(subject) is Call or type(object_) is Call:
             raise unsupported("an RDF collection")
         if type(predicate) is str:
-            raise unsupported(f"a variable predicate ({predicate})")
+            if not _stands_for_any(predicate, self._query):
+                raise unsupported(f"a variable predicate ({predicate}) that is selected, tested or counted")
+            predicate = ANY_PREDICATE
         self._walk(subject, predicate, object_, pattern)  # type: ignore[arg-type]
 
     def _walk(self, subject: Operand, path: Constant | Path, object_: Operand, pattern: Pattern) -> None:
@@ -200,8 +222,8 @@ class PatternReader:
         elif path.operator == "!":
             raise unsupported("a negated property path")
         else:
-            step = Pattern()
-            self._walk(subject, path.parts[0], object_, step)
-            if len(step.links) != 1 or step.unions or step.links[0].repeat:
+            once = Pattern()
+            self._walk(subject, path.parts[0], object_, once)
+            if len(once.links) != 1 or once.unions or once.links[0].repeat:
                 raise unsupported(f"the path operator '{path.operator}' on more than one predicate")
-            pattern.links.append(step.links[0]._replace(repeat=path.operator))
+            pattern.links.append(once.links[0]._replace(repeat=path.operator))

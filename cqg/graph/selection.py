@@ -34,12 +34,13 @@ class Selection:
     columns: dict[str, Value]  # by name; ASK has none
     keys: list[str]  # of the groups
     ranking: Ranking | None  # without keys, it is a plain LIMIT
+    language: str = ""  # of the names in the answer, if it is not English
 
 
 class SelectionReader:
-    def __init__(self, terms: Terms) -> None:
+    def __init__(self, query: Select, terms: Terms) -> None:
         self.terms = terms
-        self.patterns = PatternReader(terms, self._sub_select)
+        self.patterns = PatternReader(query, terms, self._sub_select)
         self._limited: list[tuple[Pattern, Counter[str]]] = []  # sub-selects with LIMIT, and how they use their columns
         self._sole_distinct: set[Value] = set()  # each is the only column of a SELECT DISTINCT
         self._is_wikidata = any(type(term) is tuple and term[0].startswith(wikidata.CLAIM) for term in terms.values)
@@ -47,13 +48,13 @@ class SelectionReader:
     def read(self, select: Select, is_outer: bool = True) -> Selection:
         if select.form not in ("SELECT", "ASK"):
             raise unsupported(f"{select.form}, which asks for no answer")
-        select, labelled = wikidata.with_served_labels(select, self.terms)
+        select, labelled, language = wikidata.with_served_labels(select, self.terms)
         pattern = self.patterns.group(select.where, is_outermost=is_outer)
         meanings = dict(pattern.binds)
         keys = self._keys(select, pattern, meanings, labelled)
         columns = self._columns(select, pattern, meanings, labelled if is_outer else {})
         having = [self._value(test, pattern, meanings) for test in select.having]
-        selection = Selection(pattern, columns, keys, self._ranking(select, pattern, meanings, is_outer))
+        selection = Selection(pattern, columns, keys, self._ranking(select, pattern, meanings, is_outer), language)
         having = self._simplify(selection, having, is_outer)
         self._group(selection, having, is_grouped=bool(select.group_by))
         if is_outer:
