@@ -55,7 +55,8 @@ def test_several_files_and_named_graphs_make_one_graph(tmp_path):
 @pytest.mark.parametrize(
     ("name", "text", "lines"),
     [
-        ("g.nt", '<a:Ada> <a:knows> <a:B b> .\n<a:Ada> <a:knows> <a:Bob> .\n<a:Ada> <a:age> "3" .\nnoise\n<a:Ada> <a:x> "y" .\n', [1, 4]),
+        ("g.nt", '<a:Ada> <a:knows> <a:B b> .\n<a:Ada> <a:knows> <a:Bob> .\n'
+         '<a:Ada> <a:age> "3" .\nnoise\n<a:Ada> <a:x> "y" .\n', [1, 4]),
         ("g.ttl", ':Ada :x "y"@abcdefghijkl , "y" ;\n :knows <a:"B"> , :Bob ;\n :age "3" .', [3, 4]),
         ("g.csv", "Ada,knows,Bob\nAda,knows\nAda,age,3\nAda,x,y\nAda,knows,<a:%>\n", [2, 5]),
     ],

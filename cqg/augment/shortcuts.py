@@ -36,9 +36,14 @@ class Shortcuts:
 
     def _is_free(self, relation: Relation) -> bool:
         """Whether neither the bundle nor the user has phrases for its mediator."""
-        own = self.graph.own_schema
-        is_known = relation.hops[0].predicate.startswith((freebase.NAMESPACE, wikidata.SITE))
-        return not is_known and not (own.phrases and own.mediators)
+        graph, first = self.graph, relation.hops[0]
+        own = graph.own_schema
+        keys = [own.key(graph.prefixes.spellings(hop.predicate)) for hop in relation.hops]
+        facts = own.facts(keys[0])
+        keys += [self._type_at(first), facts.domain if first.inverted else facts.range]
+        return not first.predicate.startswith((freebase.NAMESPACE, wikidata.SITE)) and own.phrases.keys().isdisjoint(
+            keys
+        )
 
     def _noun(self, hop: Hop) -> str:
         label = self.graph.label(hop.predicate) or ""

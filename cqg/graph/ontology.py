@@ -219,9 +219,9 @@ def _read_roles(facts: Mapping[str, dict[str, list[str]]], ontology: Ontology) -
                 chosen[iri] = class_
                 ontology.classes.add(class_)
     for iri, inverse in ontology.inverses.items():
-        for own, opposite in ((ontology.domains, ontology.ranges), (ontology.ranges, ontology.domains)):
+        for roles_of, opposite in ((ontology.domains, ontology.ranges), (ontology.ranges, ontology.domains)):
             if inverse in opposite:
-                own.setdefault(iri, opposite[inverse])
+                roles_of.setdefault(iri, opposite[inverse])
 
 
 def _alternatives(facts: Mapping[str, dict[str, list[str]]], class_: str) -> list[str]:
