@@ -70,9 +70,8 @@ def untidy(seed):
             f":t{n} a {class_} ." for class_ in rng.sample([":Shop", ":Depot", ":Site"], rng.choice([1, 1, 1, 2]))
         ]
         if rng.random() < 0.97:
-            facts.append(
-                f':t{n} rdfs:label "{rng.choice(["North", "Lower", "Grand"])} {"".join(rng.choices("abcdefgh", k=5))}" .'
-            )
+            name = rng.choice(["North ", "Lower ", "Grand "]) + "".join(rng.choices("abcdefgh", k=5))
+            facts.append(f':t{n} rdfs:label "{name}" .')
         for predicate, value in values.items():
             facts += [f":t{n} :{predicate} {value()} ." for _ in range(rng.choice([0, 1, 1, 1, 1, 1, 1, 2]))]
     return "\n".join(facts)

@@ -114,7 +114,7 @@ def test_types_are_inferred_from_the_data(tmp_path):
 
 def test_a_class_whose_labels_only_repeat_its_values_is_a_mediator(tmp_path):
     facts = "".join(
-        f':{name} :price :price-{name}-{n}0000 . :price-{name}-{n}0000 a :Price ; '
+        f":{name} :price :price-{name}-{n}0000 . :price-{name}-{n}0000 a :Price ; "
         f'rdfs:label "{n},50 EUR" ; :amount {n}.5 ; :unit "EUR" .\n'
         for n, name in enumerate(["Lamp", "Pump", "Bell"], 1)
     )

@@ -150,7 +150,7 @@ def test_a_graphs_text_stays_text_in_a_query(tmp_path):
 def test_wikidata_statements_are_facts(tmp_path):
     spaces = {"wd": "entity/", "s": "entity/statement/", "p": "prop/", "ps": "prop/statement/", "pq": "prop/qualifier/"}
     text = "".join(f"@prefix {prefix}: <http://www.wikidata.org/{path}> . " for prefix, path in spaces.items())
-    text += '@prefix wb: <http://wikiba.se/ontology#> . '
+    text += "@prefix wb: <http://wikiba.se/ontology#> . "
     text += 'wd:P1 rdfs:label "member of"@en . wd:P2 rdfs:label "start time"@en .'
     for n, (name, rank) in enumerate([("Alba", "Normal"), ("Borea", "Preferred"), ("Calla", "Deprecated")], 1):
         text += f"""wd:Q{n} rdfs:label "{name}"@en ; p:P1 s:Q{n}-a . wd:Q9 rdfs:label "The League"@en .
@@ -174,7 +174,7 @@ def test_wikidata_statements_are_facts(tmp_path):
         "SELECT * { { SELECT ?x { ?x a [] } LIMIT 2 OFFSET 1 } "
         "UNION { VALUES (?x ?y) { (1 UNDEF) } } MINUS { ?x ?p 1 } }",
         'SELECT (GROUP_CONCAT(DISTINCT ?y; SEPARATOR = ",") AS ?z) '
-        '{ OPTIONAL { ?x dbo:a ?y } BIND (xsd:integer(?y) AS ?n) }',
+        "{ OPTIONAL { ?x dbo:a ?y } BIND (xsd:integer(?y) AS ?n) }",
     ],
 )
 def test_printing_a_query_keeps_its_tree(query):
