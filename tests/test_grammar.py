@@ -232,3 +232,11 @@ def test_several_schema_files_count_and_the_later_wins(tmp_path):
     generator = Generator(schema=[tmp_path / "a.json", tmp_path / "b.toml"])
     results = generator.generate([select(":Ada :rw ?x"), select(":Ada :tw ?x")])
     assert [result.question for result in results] == ["What does Ada row?", "What does Ada moor?"]
+
+
+def test_a_wording_does_not_depend_on_what_was_worded_before():
+    reader = ShapeReader(Bundle.open().assets.schema)
+    maker = ShapeMaker(reader, [], set(), random.Random(1))
+    trees = [reader.tree(maker.walk()) for _ in range(3000)]
+    one, other = Phrasebook(reader.schema), Phrasebook(reader.schema)
+    assert [plain_wording(tree, one) for tree in trees] == [plain_wording(tree, other) for tree in trees[::-1]][::-1]

@@ -1,5 +1,6 @@
 """Queries whose meaning is easy to lose: each gets a question that keeps it, or an error that names the construct."""
 
+import random
 import re
 from pathlib import Path
 
@@ -7,7 +8,7 @@ import pytest
 from queries import PREFIX, select
 
 from cqg.grammar.phrasebook import Phrasebook
-from cqg.grammar.style import plain_wording
+from cqg.grammar.style import Styled, plain_wording
 from cqg.grammar.template import Template
 from cqg.graph import ShapeReader
 from cqg.records import read_records
@@ -80,3 +81,12 @@ def test_a_confident_but_wrong_wording_of_the_model_is_not_used(monkeypatch, pat
 def test_real_queries_are_answered(generator, data, file, share):
     results = generator.generate(read_records(data / f"{file}.jsonl.gz"))
     assert sum(result.error is None for result in results) >= share * len(results)
+
+
+def test_no_choice_drops_a_name():
+    for query, _ in MEANINGS:
+        tree = READER.tree(READER.read(PREFIX + query)[0])
+        styled = Styled(tree, PHRASEBOOK, {}, random.Random(0))
+        for draw in range(40):
+            tokens = styled.wording(temperature=9, is_loose=True, is_command=draw % 4 == 0)
+            assert {node.slot for node in tree if node.slot >= 0} <= set(tokens), query

@@ -70,7 +70,7 @@ class Fact:
         """The patterns that say it best, in the phrasebook's order."""
         if self._known is None:
             during = self.during and self.during.relation.kind
-            outline = self.patterns[0], len(self.patterns), self.own, during, self.repeat, bool(self.extras)
+            outline = self.patterns, self.own, during, self.repeat, bool(self.extras)
             self._known = self.fitted((*outline, bool(self.mediator), *self.fillers.items()))
         key = use, marks, is_loose, has_rank
         if key not in self._known:
@@ -122,6 +122,14 @@ def _spot_cost(spot: Spot, filler: Filler) -> int | None:
     return 0 if is_fit else None if spot.takes == "amount" else VALUE_AS_THING
 
 
+def _breaks_phrase(pattern: Pattern, spot: Spot, filler: Filler) -> bool:
+    """A description before "'s" would give it to its last name, and two names do not agree with an idiom's verb."""
+    at = pattern.words.index(spot)
+    if "'s" in pattern.words[at + 1 : at + 2]:
+        return filler.is_described or filler.is_twin
+    return filler.is_twin and bool(pattern.mark) and at > 0 and pattern.words[at - 1] in ("is", "was", "does", "has")
+
+
 def _cost(fact: Fact, pattern: Pattern) -> int | None:
     """How much of the pattern stays vague, or is left to labels. None if it cannot say the fact."""
     own, is_attribute = pattern.spots.get(fact.own), fact.is_attribute(pattern)
@@ -130,12 +138,12 @@ def _cost(fact: Fact, pattern: Pattern) -> int | None:
         return None
     if pattern.mark and (fact.repeat or fact.extras or (pattern.mark == PREMODIFIER and fact.during)):
         return None
-    if is_attribute and fact.fillers[pattern.about].is_twin:
-        return None  # nothing has "A and B as its capital"
     vague = [spot for role, spot in pattern.spots.items() if role not in (*fact.parts, fact.own, RANK)]
     if vague and (len(vague) > 1 or vague[0].takes != "anything" or pattern.mark or vague[0].role[1:].isdigit()):
         return None
     cost = pattern.cost + VAGUE_ROLE * len(vague) + (LABEL in pattern.words)
+    if is_attribute and fact.fillers[pattern.about].is_twin:
+        return None  # nothing has "A and B as its capital"
     if is_attribute and english.is_participle(str(pattern.noun[-1])):
         cost += VALUE_AS_THING  # nor "a currency used"
     for role, filler in fact.fillers.items():
@@ -145,6 +153,8 @@ def _cost(fact: Fact, pattern: Pattern) -> int | None:
                 return None
             cost += 0 if fact.adjuncts(role) else ADJUNCT_BY_LABEL
         elif not (is_attribute and role == pattern.about):
+            if _breaks_phrase(pattern, spot, filler):
+                return None
             is_measure = spot.takes == "amount" and "is" in pattern.words and pattern.words[-2] != spot
             if (own_cost := _spot_cost(spot, filler)) is None or (is_measure and filler.state == "ranked"):
                 return None  # "the most meters tall"

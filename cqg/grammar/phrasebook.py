@@ -132,7 +132,7 @@ class Phrasebook:
         if relation.operator in ATTRIBUTES.values():
             return Entry(read_phrase(f"{{o}} is the {relation.operator} of {{s}}"), *roles)
         if wikidata.is_of_statement(relation.predicate):
-            return Entry(_of_record(relation), *roles)
+            return Entry(_of_record(relation, self._qualifier_noun(relation)), *roles)
         key, is_inverse = self.find(relation, relation.operator) if relation.operator else ("", False)
         if not key and not any(map(self.schema.is_mediator, (relation.parent_type, relation.node_type))):
             key, is_inverse = self.find(relation)
@@ -166,8 +166,15 @@ class Phrasebook:
             )
             patterns.append(plain[-1])
         if asked:
-            patterns += _asking_for(role_in_mediator(asked, leads_in=asked.is_mediator), asked.label, plain, patterns)
+            role = role_in_mediator(asked, leads_in=asked.is_mediator)
+            patterns += _asking_for(role, self._qualifier_noun(asked), plain, patterns)
         return tuple(patterns)
+
+    def _qualifier_noun(self, relation: Relation) -> english.Words:
+        """Some labels are no nouns: "elected in"."""
+        space, property_ = wikidata.split_property(relation.predicate)
+        nouns = self.patterns("pq:" + property_) if space not in (wikidata.CLAIM, wikidata.VALUE) else ()
+        return tuple(map(str, nouns[0].words)) if nouns else english.plain_words(relation.label)
 
     def _casing(self, relation: Relation) -> dict[str, str]:
         """The capitals that a question about a relation keeps: acronyms, and names within a phrase or label."""
@@ -184,6 +191,7 @@ class Phrasebook:
                 is_name = (is_exact and (len(words) > 1 or relation.kind != "wording")) or (at > 0 and not is_title)
                 if word != word.lower() and (is_name or word[1:] != word[1:].lower()):
                     casing[word.lower()] = word
+        casing |= {word + "s": cased + "s" for word, cased in casing.items() if cased.isupper() and len(word) > 1}
         return {word: cased for word, cased in casing.items() if word not in english.FUNCTION_WORDS}
 
 
@@ -210,9 +218,9 @@ def _last_resorts(label: str, is_inverse: bool) -> tuple[Pattern, ...]:
     return tuple(turned(pattern) for pattern in _drafts(label) if pattern.mark == STATEMENT)
 
 
-def _of_record(relation: Relation) -> tuple[Pattern, ...]:
+def _of_record(relation: Relation, words: english.Words) -> tuple[Pattern, ...]:
     """For a statement that is too entangled to be said as one fact, and so is a thing of its own."""
-    space, words = wikidata.split_property(relation.predicate)[0], english.plain_words(relation.label)
+    space = wikidata.split_property(relation.predicate)[0]
     noun = (*words, "record") if space == wikidata.CLAIM else ("value",) if space == wikidata.VALUE else words
     (pattern,) = read_phrase("{o} is the part of {s}")
     return (pattern.reworded((Spot("o"), "is", "the", *noun, "of", Spot("s")), noun=noun),)
@@ -231,7 +239,7 @@ def _with_doings(shared: tuple[Pattern, ...], plain: list[Pattern]) -> Iterator[
             yield pattern.reworded(words, is_loose=own.is_loose, cost=own.cost + 1)
 
 
-def _asking_for(role: str, label: str, plain: list[Pattern], patterns: list[Pattern]) -> list[Pattern]:
+def _asking_for(role: str, noun: english.Words, plain: list[Pattern], patterns: list[Pattern]) -> list[Pattern]:
     """Statements that hold a qualifier, where the phrases may only add it as an adjunct or not at all."""
     adjuncts = [own for own in patterns if own.mark == ADJUNCT and role in own.spots and len(own.words) <= 2]
     adjuncts = [own for own in adjuncts if len(own.words) == 1 or own.words[0] in english.PREPOSITIONS]
@@ -240,6 +248,6 @@ def _asking_for(role: str, label: str, plain: list[Pattern], patterns: list[Patt
     for own in usable:
         found += [own.reworded((*own.words, *adjunct.words), noun=(), cost=own.cost + 1) for adjunct in adjuncts]
         clause = (own.words[0], *own.adverb, str(own.words[1]).partition("/")[0], *own.words[2:])
-        words = (Spot(role), "is", "the", *english.plain_words(label), "when", *clause)
+        words = (Spot(role), "is", "the", *noun, "when", *clause)
         found.append(replace(own.reworded(words, about=role, noun=(), cost=own.cost + 2), adverb=()))
     return found

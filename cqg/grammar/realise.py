@@ -38,6 +38,9 @@ def realise(question: Question, tree: Sequence[Node]) -> Tokens:
     if len(realiser.said) < len(tree):
         unsaid = next(node for node in tree if node not in realiser.said)
         raise unsupported(f"{_described(unsaid)} in this place, where no wording says it")
+    written = set(realiser.tokens)
+    if lost := [node for node in tree if node.slot >= 0 and node.slot not in written]:
+        raise unsupported(f"{_described(lost[0])} in this place, where no wording holds its name or value")
     return (*realiser.tokens, question.mark) if question.mark else tuple(realiser.tokens)
 
 
@@ -45,9 +48,14 @@ def _described(node: Node) -> str:
     return f"the relation {node.relation.label!r}" if node.relation.label else f"the operator {node.operator!r}"
 
 
+def _is_plain(noun: Words) -> bool:
+    """A phrase's noun may hold a name."""
+    return all(type(word) is str for word in noun)
+
+
 def inflected(noun: Words, many: bool | None) -> Words:
     """Each of several nouns that "or" joins is inflected. A noun with a name in it is left as it is."""
-    if many is None or not all(type(word) is str for word in noun):
+    if many is None or not _is_plain(noun):
         return noun
     if "or" not in noun[1:-1]:
         return english.inflect(noun, many)
@@ -138,7 +146,7 @@ class _Realiser:
             noun = ("person",) if phrase.is_person else THING
             determiner = determiner or (() if phrase.is_plural else ("a",))
         if noun:
-            if determiner == ("a",) and english.is_mass_noun(str(noun[english.head(noun)])):
+            if determiner == ("a",) and _is_plain(noun) and english.is_mass_noun(noun[english.head(noun)]):
                 determiner = ()
             self.sequence((*determiner, *phrase.before, *inflected(noun, phrase.is_plural)), False)
         else:

@@ -1,18 +1,21 @@
 """Further wordings of one tree, as unlike each other as its phrases and the styles allow."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from itertools import cycle, islice, pairwise
 
-from cqg.english import ARTICLES, AUXILIARIES, FUNCTION_WORDS
+from cqg.english import ARTICLES, AUXILIARIES, FUNCTION_WORDS, stem
 from cqg.grammar.style import Styled
 from cqg.grammar.template import CASUAL_END, COMMAND_END, ENDINGS, MARKS, Tokens
+from cqg.graph import QueryError
 
 STYLES = ("question", "command", "casual", "keywords")
 DEFAULT_STYLES = STYLES[:3]
 DRAWS = 3  # for each wording that is wanted
 TEMPERATURE = 1.0  # at which the style's preferences hardly count
 NOT_KEYWORDS = ARTICLES | AUXILIARIES | MARKS | {"what", "which", "who", "'s", "that"}
-VAGUE_NOUNS = frozenset(("thing", "things"))  # a wording that needs one comes last
+FILLERS = frozenset(("thing", "things", "something", "named", "called", "name", "names", "whose"))
+EXTRA_WORD, STIFF_WORD = 0.05, 0.25  # against a likeness from 0 to 1
 Traits = frozenset[object]
 
 
@@ -43,14 +46,27 @@ def _traits(tokens: Tokens) -> Traits:
     return frozenset((*words, *content, *pairwise(("", *words))))
 
 
+def _stiffness(tokens: Tokens, fewest: int) -> float:
+    """How much less likely a person is to write a wording, where the shortest has `fewest` tokens."""
+    stems = [stem(token) for token in tokens if type(token) is str and token not in FUNCTION_WORDS]
+    repeats = len(stems) - len(set(stems))
+    fillers = sum(token in FILLERS for token in tokens)
+    return EXTRA_WORD * max(len(tokens) - fewest - 2, 0) + STIFF_WORD * (repeats + fillers)
+
+
 def further_wordings(styled: Styled, chosen: Sequence[Tokens], count: int, styles: Sequence[str]) -> Iterator[Tokens]:
-    """Each is the draw that is least like the nearest of those before it."""
+    """Each is the draw that is least like the nearest of those before it, and least stiff."""
     # Most of what people ask is a question, whether or not they end it in a mark.
     turns = [style for style in styles for _ in range(1 if style in ("command", "keywords") else 3)]
-    draws = (in_style(styled, style, TEMPERATURE) for style in islice(cycle(turns), DRAWS * (count + 1)))
-    pool = {_traits(tokens): tokens for tokens in draws}
+    # The more a tree says, the more wordings it has, and the fewer odd choices one of them can bear.
+    temperature = TEMPERATURE / max(len(styled.outline.facts), 1)
+    draws = list(chosen)
+    for style in islice(cycle(turns), DRAWS * (count + 1)):
+        with suppress(QueryError):  # other choices may still say all
+            draws.append(in_style(styled, style, temperature))
+    pool, fewest = {_traits(tokens): tokens for tokens in draws}, min(map(len, draws))
+    stiffness = {traits: _stiffness(tokens, fewest) for traits, tokens in pool.items()}
     likeness = dict.fromkeys(pool, 0.0)
-    vague = {traits for traits in pool if not VAGUE_NOUNS.isdisjoint(traits)}
     latest, commands = list(map(_traits, chosen)), 0
     for _ in range(count):
         for taken in latest:
@@ -60,8 +76,7 @@ def further_wordings(styled: Styled, chosen: Sequence[Tokens], count: int, style
         if not likeness:
             return
         # A command differs from any question, and would crowd them out.
-        has_enough = 5 * commands >= count
-        unwanted = {own for own in likeness if own in vague or (has_enough and pool[own][-1] == COMMAND_END)}
-        latest = [min(likeness, key=lambda own: (own in unwanted, likeness[own]))]
+        crowding = {own for own in likeness if pool[own][-1] == COMMAND_END} if 5 * commands >= count else set()
+        latest = [min(likeness, key=lambda own: (own in crowding, likeness[own] + stiffness[own]))]
         commands += pool[latest[0]][-1] == COMMAND_END
         yield pool[latest[0]]

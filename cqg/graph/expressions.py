@@ -99,6 +99,9 @@ class ExpressionWriter:
         own = [name for name in mentions(argument) if name not in collection.keys]
         is_count = aggregate.name == "COUNT" and type(argument) is str
         member = argument if is_count else subject_of(collection.pattern, own or mentions(argument), collection.keys)
+        if type(member) is Constant and own:  # "the prices of the products of Acme" are the products', not Acme's
+            nearer = subject_of(collection.pattern, own, (*collection.keys, member))
+            member = member if nearer in own else nearer
         vertex = draft.labelled("function", aggregate.name + (" DISTINCT" if aggregate.is_distinct else ""))
         over = "over any" if collection.may_be_empty else "over"
         if inner := self._collections.get((collection, member)):

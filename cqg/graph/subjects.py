@@ -20,15 +20,17 @@ def subject_of(pattern: Pattern, asked: Sequence[Operand], fixed: Collection[Ope
             subject = leaving[0].object
         elif not arriving or (not is_optional and (len(arriving) > 1 or arriving[0].subject in fixed)):
             break
-        elif _is_claim(arriving[0]) and not isinstance(arriving[0].subject, str) and asked[0] in sure:
-            return asked[0]  # "What is the population of Norway, and …"
-        elif is_optional or _is_claim(arriving[0]) or _is_attribute(subject, leaving, asked):
+        elif _is_in(arriving[0], wikidata.CLAIM) and not isinstance(arriving[0].subject, str) and asked[0] in sure:
+            # "What is the population of Norway, and …": a statement's value says more than its qualifiers.
+            values = [own.object for own in leaving if _is_in(own, wikidata.VALUE) and own.object in asked]
+            return (*values, asked[0])[0]
+        elif is_optional or _is_in(arriving[0], wikidata.CLAIM) or _is_attribute(subject, leaving, asked):
             subject = arriving[0].subject
     return subject
 
 
-def _is_claim(link: Link) -> bool:
-    return wikidata.split_property(link.predicate.text)[0] == wikidata.CLAIM
+def _is_in(link: Link, namespace: str) -> bool:
+    return wikidata.split_property(link.predicate.text)[0] == namespace
 
 
 def _is_attribute(node: Operand, leaving: list[Link], asked: Sequence[Operand]) -> bool:

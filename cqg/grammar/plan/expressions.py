@@ -227,13 +227,13 @@ def members(plan: Planning, over: Node, determiner: Parts = ("the",), is_plural:
             plan.taken.add(key)
             determiner = (Text((Reference(key.meant, is_possessive=True),), (key,)),)
         own = phrases.described(plan, member, determiner, is_plural)
-        if determiner == ("the",) and not (own.modifiers or own.complement):
+        if own.determiner == ("the",) and not (own.modifiers or own.complement):
             own.determiner = () if key else ("all",)
         said = Once(member, own.noun, own, is_plural=True)
     return Text((Closed(said), *IF_ANY) if over.operator == "over any" else (said,), (over,))
 
 
-def aggregate(plan: Planning, node: Node, determiner: Parts = ("the",)) -> Part:
+def aggregate(plan: Planning, node: Node, determiner: Parts = ("the",), counted: str = "number") -> Part:
     name, _, distinct = node.relation.words.partition(" ")
     over, own = collection(node), arguments(node)
     member = over.meant if over.original and over.original.operator.startswith("over") else over
@@ -247,7 +247,7 @@ def aggregate(plan: Planning, node: Node, determiner: Parts = ("the",)) -> Part:
         times = _times(plan, member) if member is over else None
         parts = (
             *determiner,
-            "number",
+            counted,
             "of",
             Text(("times", "that", times), is_clause=True) if times else members(plan, over, ()),
         )
@@ -265,8 +265,8 @@ def aggregate(plan: Planning, node: Node, determiner: Parts = ("the",)) -> Part:
         plan.stand_ins |= {member.meant: before} if before else {}
         parts = (Text((said,), (own[0],)),)
     else:
-        counted = ("values", "of") if name == "COUNT" else different
-        parts = (*determiner, noun, ",", "over", members(plan, over), ",", "of", *counted, phrases.phrase(plan, own[0]))
+        values = ("values", "of") if name == "COUNT" else different
+        parts = (*determiner, noun, ",", "over", members(plan, over), ",", "of", *values, phrases.phrase(plan, own[0]))
     return Once(node, (noun,), Text(parts, (node,)))
 
 

@@ -66,7 +66,8 @@ def say(plan: Planning, fact: Fact, pattern: Pattern, rank: Parts = ()) -> Claus
         complement = _ending(plan, fact, words[-2:], extra)
         clause.role = NounPhrase(_filled(plan, fact, pattern.noun), (article,), before, complement)
     elif pattern.about == fact.own and fact.own:
-        clause.rest = _ending(plan, fact, words[2:], extra)
+        own = tuple(Pronoun.POSSESSIVE if word == "its" else word for word in words[2:])
+        clause.rest = _ending(plan, fact, own, extra)
     else:
         _around_gap(plan, fact, clause, (*words[:3], *before, *words[3:]), extra)
     return clause

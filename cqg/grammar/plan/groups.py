@@ -101,7 +101,9 @@ def ranking(plan: Planning, top: Node) -> Clause:
     determiner = (Text((comparisons.graded(plan, top, (words[not is_max],)),), (key,)),)
     if expressions.is_aggregate(key) and (value := expressions.across(plan, meant, determiner)):
         return Clause("has", (value,), says=(top,))
-    if expressions.name_of(key).partition(" ")[0] in ("COUNT", "SUM", "AVG") and top.relation.kind != "count":
+    if _is_count(key) and top.relation.kind == "count":
+        value = expressions.aggregate(plan, meant, determiner, counted="numbers")
+    elif expressions.name_of(key).partition(" ")[0] in ("COUNT", "SUM", "AVG") and top.relation.kind != "count":
         value = expressions.aggregate(plan, meant, determiner)
     elif meant in plan.outline.absorbed and top.relation.kind != "count":
         value = expressions.attributes(plan, [meant], determiner=determiner)

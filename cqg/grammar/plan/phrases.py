@@ -120,8 +120,11 @@ def described(plan: Planning, node: Node, determiner: Parts | None = None, is_pl
             if owned and plan.choose(child, "owner", "of", "'s") == "'s":
                 return owned
             return with_modifiers(plan, node, whole, others)
-    if not whole.noun and node.relation.is_time:
+    gaps = {own.gap.wh for own in said.values() if isinstance(own, Clause) and own.gap}
+    if not whole.noun and (node.relation.is_time or "when" in gaps):
         whole.noun = ("date",)
+    if not whole.noun and "where" in gaps:
+        whole.noun = ("place",)
     if not whole.noun and _languages(node):
         whole.noun = ("text",)
     verbs = [english.stem(own.verb) for own in said.values() if isinstance(own, Clause)]

@@ -79,7 +79,8 @@ def _command(plan: Planning, node: Node, is_count: bool) -> Parts:
         return *opening, phrases.described(plan, node, (), is_plural=True)
     is_one = any(map(clauses.is_ranking, phrases.told(plan, node))) or plan.outline.is_value(node)
     verb = plan.choose(node, "command", *(COMMANDS[2:] if plan.outline.is_value(node) else COMMANDS))
-    many = not is_one and (verb == "list" or plan.choose(node, "number", "one", "many") == "many")
+    is_all = verb == "list" or not phrases.told(plan, node)
+    many = not is_one and (is_all or plan.choose(node, "number", "one", "many") == "many")
     return *("name" if verb == "list" and is_one else verb).split(), phrases.described(
         plan, node, ("the",), many or None
     )
@@ -92,9 +93,28 @@ def _yes_or_no(plan: Planning, root: Node) -> Parts:
         plan.subject = only
         return "is", "there", phrases.described(plan, only, ("a",))
     if only and (plain := _statement(plan, only)):
-        subject, clause = plain
-        return (Form(clause, "inverted", is_person=False, subject=subject),)
+        return _asked_whether(plan, only, *plain)
     return "is", "it", "true", "that", _sentences(plan, root)
+
+
+def _asked_whether(plan: Planning, node: Node, subject: Part, clause: Clause) -> Parts:
+    frames = ["inverted"] if clause.gap else ["inverted", "true that"]
+    # "Is the area of Chile 5?" takes an attribute that is plainly a value or a name.
+    noun = clause.whose[: clause.whose.index("is")] if "is" in clause.whose else ()
+    if noun and not clause.is_negated and not clause.gap and all(type(word) is str for word in noun):
+        frames += ["attribute", "attribute that"]
+    frame = plan.choose(node, "whether", *frames)
+    if frame == "inverted":
+        return (Form(clause, "inverted", is_person=False, subject=subject),)
+    if frame == "true that":
+        return "is", "it", "true", "that", subject, Form(clause, "predicate", is_plural(subject))
+    attribute, value = Text(("the", *noun, "of", subject), clause.says), clause.whose[len(noun) + 1 :]
+    is_amount = any(own.relation.kind == "number" and not own.operator for own in node.subtree())
+    if frame == "attribute":
+        if any(own.relation.kind == "entity" for own in node.subtree() if own is not node):  # not "of Chile Santiago"
+            attribute = Text((subject, "'s", *noun), clause.says)
+        return "is", attribute, *(("equal", "to") if is_amount else ()), *value
+    return "is", "it", "true", "that", attribute, "equals" if is_amount else "is", *value
 
 
 def _statement(plan: Planning, node: Node) -> tuple[Part, Clause] | None:
