@@ -2,13 +2,14 @@
 
 import math
 import random
+from bisect import bisect
 from collections.abc import Sequence
-from itertools import chain, repeat
+from itertools import accumulate, chain, repeat
 from typing import TypeAlias
 
 from cqg.grammar.outline import Outline
 from cqg.grammar.phrasebook import Phrasebook
-from cqg.grammar.plan.planning import Planning
+from cqg.grammar.plan.planning import Memory, Planning
 from cqg.grammar.plan.questions import plan_question
 from cqg.grammar.realise import realise
 from cqg.grammar.signatures import form, signature
@@ -34,7 +35,8 @@ class Styled:
         self.outline, self.weights, self.rng = Outline(tree, phrasebook), weights, rng
         self._scores: dict[tuple[Point, str], list[float]] = {}
         self._contexts: dict[Node, list[str]] = {}
-        self._nouns: dict[Node, list[tuple[str, ...]]] = {}
+        self._odds: dict[tuple[Point, str, float], list[float]] = {}
+        self._memory = Memory()
 
     def wording(self, temperature: float = 0.0, is_loose: bool = False, is_command: bool = False) -> Tokens:
         """The best wording. At a temperature, an option that is so much worse is drawn a third as often."""
@@ -51,13 +53,13 @@ class Styled:
             point = node, what, options
             if point not in made:
                 phrase = phrases.get(_top(node), "")
-                choice = forced[point] if point in forced else self._draw(self.scores(point, phrase), temperature)
+                choice = forced[point] if point in forced else self._draw(point, phrase, temperature)
                 made[point] = choice, phrase
                 if what.endswith("phrase"):
                     phrases[node] = options[choice]
             return made[point][0]
 
-        question = plan_question(Planning(self.outline, choose, is_loose, nouns=self._nouns), is_command)
+        question = plan_question(Planning(self.outline, choose, is_loose, memory=self._memory), is_command)
         return realise(question, self.outline.tree), made
 
     def scores(self, point: Point, phrase: str) -> list[float]:
@@ -93,12 +95,17 @@ class Styled:
             *(f"{near}|{other}" for other in others for near in (own, "near")),
         ]
 
-    def _draw(self, scores: list[float], temperature: float) -> int:
-        best = max(scores)
+    def _draw(self, point: Point, phrase: str, temperature: float) -> int:
         if not temperature or not self.rng:
-            return scores.index(best)
-        odds = [math.exp(max(score - best, -MAX_LAG) / temperature) for score in scores]
-        return self.rng.choices(range(len(scores)), odds)[0]
+            scores = self.scores(point, phrase)
+            return scores.index(max(scores))
+        if not (odds := self._odds.get((point, phrase, temperature))):
+            scores = self.scores(point, phrase)
+            lags = (min(max(scores) - score, MAX_LAG) for score in scores)
+            odds = self._odds[point, phrase, temperature] = list(
+                accumulate(math.exp(-lag / temperature) for lag in lags)
+            )
+        return bisect(odds, self.rng.random() * odds[-1], hi=len(odds) - 1)
 
 
 def _top(node: Node) -> Node:

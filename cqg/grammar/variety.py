@@ -11,7 +11,8 @@ from cqg.graph import QueryError
 
 STYLES = ("question", "command", "casual", "keywords")
 DEFAULT_STYLES = STYLES[:3]
-DRAWS = 3  # for each wording that is wanted
+DRAWS = 3  # at most, for each wording that is wanted; about twice as many different ones are enough
+MIN_POOL = 6
 TEMPERATURE = 1.0  # at which the style's preferences hardly count
 NOT_KEYWORDS = ARTICLES | AUXILIARIES | MARKS | {"what", "which", "who", "'s", "that"}
 FILLERS = frozenset(("thing", "things", "something", "named", "called", "name", "names", "whose"))
@@ -60,11 +61,14 @@ def further_wordings(styled: Styled, chosen: Sequence[Tokens], count: int, style
     turns = [style for style in styles for _ in range(1 if style in ("command", "keywords") else 3)]
     # The more a tree says, the more wordings it has, and the fewer odd choices one of them can bear.
     temperature = TEMPERATURE / max(len(styled.outline.facts), 1)
-    draws = list(chosen)
+    pool = {_traits(tokens): tokens for tokens in chosen}
     for style in islice(cycle(turns), DRAWS * (count + 1)):
         with suppress(QueryError):  # other choices may still say all
-            draws.append(in_style(styled, style, temperature))
-    pool, fewest = {_traits(tokens): tokens for tokens in draws}, min(map(len, draws))
+            tokens = in_style(styled, style, temperature)
+            pool[_traits(tokens)] = tokens
+        if len(pool) >= max(2 * count, MIN_POOL):
+            break
+    fewest = min(map(len, pool.values()))
     stiffness = {traits: _stiffness(tokens, fewest) for traits, tokens in pool.items()}
     likeness = dict.fromkeys(pool, 0.0)
     latest, commands = list(map(_traits, chosen)), 0
@@ -72,7 +76,8 @@ def further_wordings(styled: Styled, chosen: Sequence[Tokens], count: int, style
         for taken in latest:
             likeness.pop(taken, None)
             for traits in likeness:
-                likeness[traits] = max(likeness[traits], len(traits & taken) / len(traits | taken))
+                shared = len(traits & taken)
+                likeness[traits] = max(likeness[traits], shared / (len(traits) + len(taken) - shared))
         if not likeness:
             return
         # A command differs from any question, and would crowd them out.

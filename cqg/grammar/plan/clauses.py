@@ -99,7 +99,7 @@ def clause(plan: Planning, node: Node, use: Use, marks: tuple[str, ...] = ()) ->
     if use == "modifier" and not is_ranking(node) and not nouns.noun_of(plan, parent):  # not "the Ada things"
         statements = plan.fitting(fact, "predicate")
         patterns = [own for own in patterns if own.mark != PREMODIFIER] or statements or patterns
-    if use != "head" and not nouns.class_of(parent):
+    if use != "head" and not nouns.class_of(parent) and nouns.role_nouns(plan, parent):
         patterns = [own for own in patterns if not _repeats_noun(plan, node, own, len(siblings) == 1)] or patterns
     if (
         node.scope.operator == "not" and len(siblings) == 1 and not node.children and node.is_variable
@@ -115,7 +115,7 @@ def _repeats_noun(plan: Planning, node: Node, pattern: Pattern, is_sole: bool) -
     is_about_other = pattern.noun and pattern.about != plan.outline.facts[node].own
     if replaces_noun or is_about_other:
         return False
-    return any(noun[-1] in pattern.words for noun in nouns.role_nouns(plan, node.parent))
+    return not {noun[-1] for noun in nouns.role_nouns(plan, node.parent)}.isdisjoint(pattern.words)
 
 
 def _without_patterns(plan: Planning, node: Node, use: Use) -> Clause | Fragment:

@@ -19,9 +19,10 @@ VAGUE_TYPES = ("topic", "object", "type", "influence node", "thing", "resource",
 
 def class_of(node: Node) -> Node | None:
     """The class that serves as a node's noun."""
-    if not node.is_variable or node.meant is not node:
-        return None
-    return next(filter(is_class, node.children), None)
+    for child in node.children:
+        if is_class(child):
+            return child if node.is_variable and node.meant is node else None
+    return None
 
 
 def _types(node: Node) -> list[str]:
@@ -31,6 +32,12 @@ def _types(node: Node) -> list[str]:
 
 def is_person(plan: Planning, node: Node) -> bool:
     node = node.meant
+    if node not in plan.memory.people:
+        plan.memory.people[node] = _is_person(plan, node)
+    return plan.memory.people[node]
+
+
+def _is_person(plan: Planning, node: Node) -> bool:
     if class_ := class_of(node):
         words = tuple(english.tokenize(class_.relation.words))
         if words and (words in (PERSON, ("human",)) or english.is_person_noun(words)):
@@ -59,8 +66,8 @@ def _noun_patterns(plan: Planning, node: Node, edge: Node) -> list[Pattern]:
 
 def role_nouns(plan: Planning, node: Node) -> list[Words]:
     """What is said of a node tells more about it than the relation that leads to it."""
-    if node in plan.nouns:
-        return plan.nouns[node]
+    if node in plan.memory.nouns:
+        return plan.memory.nouns[node]
     *own, outer = (
         [tuple(map(str, pattern.words)) for pattern in _noun_patterns(plan, node, edge) if not pattern.spots]
         for edge in (*node.children, *(() if node.relation.label else node.references), node)
@@ -71,8 +78,10 @@ def role_nouns(plan: Planning, node: Node) -> list[Words]:
     # A nominee is a person, unless it is also a team.
     is_typed_person = any(map(plan.outline.phrasebook.schema.is_person, _types(node)))
     things = [] if is_typed_person else [offer for offer in offers if offer and PERSON not in offer]
-    plan.nouns[node] = sorted((noun for offer in things or offers for noun in offer), key=BROAD_NOUNS.__contains__)
-    return plan.nouns[node]
+    plan.memory.nouns[node] = sorted(
+        (noun for offer in things or offers for noun in offer), key=BROAD_NOUNS.__contains__
+    )
+    return plan.memory.nouns[node]
 
 
 def class_noun(plan: Planning, node: Node) -> Words:

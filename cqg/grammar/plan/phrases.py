@@ -20,7 +20,9 @@ def told(plan: Planning, node: Node) -> list[Node]:
     children = plan.outline.spoken(node) + plan.added.get(node, [])
     if not children:
         return children
-    skipped = (nouns.class_of(node), *clauses.kinship(plan, node)[:1], *exclusions(node), *_languages(node))
+    if (skipped := plan.memory.unspoken.get(node)) is None:
+        skipped = {nouns.class_of(node), *clauses.kinship(plan, node)[:1], *exclusions(node), *_languages(node)}
+        plan.memory.unspoken[node] = skipped
     return [c for c in children if c not in skipped and c not in plan.taken and c.operator not in NO_CLAUSES]
 
 
@@ -41,6 +43,8 @@ def _languages(node: Node) -> list[Node]:
 
 def complement(plan: Planning, node: Node) -> Parts:
     """What stands right after a node's noun, and so needs no clause: "in German", "other than Ada"."""
+    if not node.having("language", "!="):
+        return ()
     return *(Text(("in", own.slot), (own,)) for own in _languages(node)), *excluded(plan, node)
 
 

@@ -17,6 +17,15 @@ Option = TypeVar("Option")
 
 
 @dataclass(slots=True)
+class Memory:
+    """What no choice changes, and so is worked out once for all the wordings of a tree."""
+
+    nouns: dict[Node, list[Words]] = field(default_factory=dict)  # that a node's roles give it
+    people: dict[Node, bool] = field(default_factory=dict)  # whether a node is a person
+    unspoken: dict[Node, set[Node | None]] = field(default_factory=dict)  # a node's children that its noun says
+
+
+@dataclass(slots=True)
 class Planning:
     outline: Outline
     chooser: Chooser | None = None  # without one, the first option is taken
@@ -28,7 +37,7 @@ class Planning:
     counted: set[Node] = field(default_factory=set)  # their phrases say how many there are
     taken: set[Node] = field(default_factory=set)  # another part of the question says them
     added: dict[Node, list[Node]] = field(default_factory=dict)  # conditions and rankings that a node's clauses say
-    nouns: dict[Node, list[Words]] = field(default_factory=dict)
+    memory: Memory = field(default_factory=Memory)
 
     def choose(self, node: Node, what: str, *options: str) -> str:
         return options[self.chooser(node, what, options) if self.chooser and len(options) > 1 else 0]
