@@ -1,6 +1,8 @@
 """Two roundabout ways to ask for the largest: equal to a MAX over the same pattern, and an IF that picks one of two."""
 
-from cqg.graph.patterns import Aggregate, Link, Operand, Pattern, Ranking, Value, is_call, mentions, substituted
+from typing import Any
+
+from cqg.graph.patterns import Aggregate, Link, Pattern, Ranking, Value, is_call, mentions, substituted
 from cqg.graph.selection import Selection
 from cqg.graph.syntax import Call, Constant
 
@@ -31,7 +33,7 @@ def _is_same(one: Pattern, value: str, other: Pattern, argument: Value) -> bool:
 
 
 def _outline(pattern: Pattern, value: str) -> list[str]:
-    names: dict[Operand, Operand] = dict.fromkeys(mentions(pattern), "")
+    names: dict[Any, Any] = dict.fromkeys(mentions(pattern), "")
     names[value] = "value"
     for _ in range(len(names)):  # each round tells variables apart by more of their surroundings
         links = [
