@@ -27,6 +27,7 @@ Use = Literal["main", "predicate", "modifier", "head"]
 MARKS = {"main": (STATEMENT, IDIOM, OPEN_IDIOM), "modifier": (STATEMENT, MODIFIER, PREMODIFIER)}
 # A name or value; tests against values; the largest or smallest; another use of a value; any other thing.
 State = Literal["named", "compared", "ranked", "value", "node"]
+MEASURE_ADJECTIVES = english.word_set("tall high long wide deep thick old heavy big large away")
 VAGUE_ROLE, ADJUNCT_BY_LABEL, VALUE_AS_THING = 4, 2, 3  # what each costs
 
 
@@ -39,6 +40,7 @@ class Filler(NamedTuple):
     is_twin: bool = False  # it is two names: "A and B"
     is_counted: bool = False  # it is a number of things: "more than 3 films"
     words: str = ""  # of a wording entity
+    is_name: bool = False  # it is an entity
 
 
 @dataclass(slots=True, eq=False)
@@ -130,12 +132,18 @@ def _breaks_phrase(pattern: Pattern, spot: Spot, filler: Filler) -> bool:
     return filler.is_twin and bool(pattern.mark) and at > 0 and pattern.words[at - 1] in ("is", "was", "does", "has")
 
 
+def _is_adjective(words: tuple[str | Spot, ...]) -> bool:
+    return len(words) == 1 and words[0] in MEASURE_ADJECTIVES
+
+
 def _cost(fact: Fact, pattern: Pattern) -> int | None:
     """How much of the pattern stays vague, or is left to labels. None if it cannot say the fact."""
     own, is_attribute = pattern.spots.get(fact.own), fact.is_attribute(pattern)
     is_gap = own and own.takes == "anything"
     if pattern.only not in ("", fact.own) or not (pattern.mark or is_gap or not fact.own):
         return None
+    if own and not pattern.mark and pattern.words[2:3] == (own,) and _is_adjective(pattern.words[3:]):
+        return None  # not "What is Ada tall?"
     if pattern.mark and (fact.repeat or fact.extras or (pattern.mark == PREMODIFIER and fact.during)):
         return None
     vague = [spot for role, spot in pattern.spots.items() if role not in (*fact.parts, fact.own, RANK)]
@@ -205,6 +213,9 @@ def _preferences(fact: Fact, use: Use) -> Iterator[Callable[[Pattern], object]]:
     # Not "the person that X was edited by", nor "the place where X is".
     yield lambda p: p.about == own or p.words[-2:] != ("by", p.spots[own])
     yield lambda p: p.about == own or p.mark or fact.is_attribute(p) or not _has_noun_of(p, own)
+    if use != "modifier" and any(filler.is_name for filler in fillers) and not fact.mediator:
+        # "What did Ada write?" and not "What has the writer Ada?"
+        yield lambda p: not (fact.is_attribute(p) or _has_noun_for_name(p, own))
     if use == "modifier":
         yield lambda p: p.about == own or p.words[1:] != ("is", p.spots[own])
     if "ranked" in times and fact.mediator:  # "the first president" says it best
@@ -214,6 +225,12 @@ def _preferences(fact: Fact, use: Use) -> Iterator[Callable[[Pattern], object]]:
     if fact.during or (times and fact.mediator):
         is_past = not fact.during or fact.during.relation.kind != "now"
         yield lambda p: p.is_past == is_past or p.mark == PREMODIFIER
+
+
+def _has_noun_for_name(pattern: Pattern, role: str) -> bool:
+    """As "{s} has the track {o!}" and "{s} has {o} as a part" have."""
+    is_bare = pattern.words[2:3] == ("the",) and isinstance(pattern.words[-1], Spot) and len(pattern.words) == 5
+    return pattern.about == role and pattern.words[1:2] == ("has",) and (is_bare or pattern.words[3:4] == ("as",))
 
 
 def _has_noun_of(pattern: Pattern, role: str) -> bool:

@@ -171,7 +171,8 @@ class Outline:
         state, relation = self.state(node), node.relation
         is_time = relation.is_time or (state == "compared" and node.children[0].relation.is_time)
         is_described = state in ("node", "value") and self.is_described(node)
-        return Filler(state, is_time, is_described, node in self.twins, node in self.pairs, relation.words)
+        is_twin, is_pair = node in self.twins, node in self.pairs
+        return Filler(state, is_time, is_described, is_twin, is_pair, relation.words, relation.kind == "entity")
 
     def _add_fact(self, node: Node) -> None:
         relation = node.relation

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import cycle, islice, pairwise
 
-from cqg.english import ARTICLES, AUXILIARIES, FUNCTION_WORDS, stem
+from cqg.english import ARTICLES, AUXILIARIES, FUNCTION_WORDS, PREPOSITIONS, stem
 from cqg.grammar.style import Styled
 from cqg.grammar.template import CASUAL_END, COMMAND_END, ENDINGS, MARKS, Tokens
 from cqg.graph import QueryError
@@ -15,7 +15,10 @@ DRAWS = 3  # at most, for each wording that is wanted; about twice as many diffe
 MIN_POOL = 6
 TEMPERATURE = 1.0  # at which the style's preferences hardly count
 NOT_KEYWORDS = ARTICLES | AUXILIARIES | MARKS | {"what", "which", "who", "'s", "that"}
-FILLERS = frozenset(("thing", "things", "something", "named", "called", "name", "names", "whose"))
+FILLERS = frozenset(("thing", "things", "something", "named", "called", "name", "names", "whose", "among", "true"))
+HAVING = frozenset(("has", "have", "with"))
+STRANDING = AUXILIARIES | PREPOSITIONS  # after a preposition, these show that its object has moved away
+LONG = 9  # tokens, past which a preposition at the end is far from its object
 EXTRA_WORD, STIFF_WORD = 0.05, 0.25  # against a likeness from 0 to 1
 Traits = frozenset[object]
 
@@ -47,12 +50,27 @@ def _traits(tokens: Tokens) -> Traits:
     return frozenset((*words, *content, *pairwise(("", *words))))
 
 
-def _stiffness(tokens: Tokens, fewest: int) -> float:
+def stiffness(tokens: Tokens, fewest: int) -> float:
     """How much less likely a person is to write a wording, where the shortest has `fewest` tokens."""
     stems = [stem(token) for token in tokens if type(token) is str and token not in FUNCTION_WORDS]
     repeats = len(stems) - len(set(stems))
     fillers = sum(token in FILLERS for token in tokens)
-    return EXTRA_WORD * max(len(tokens) - fewest - 2, 0) + STIFF_WORD * (repeats + fillers)
+    # "with the writer Ada", "has Ada as its writer"
+    threes = zip(tokens, tokens[1:], tokens[2:])
+    attributes = sum(
+        one in HAVING and (two == "the" or (type(two) is int and three == "as")) for one, two, three in threes
+    )
+    words = [token for token in tokens if token not in ENDINGS]
+    stranded = sum(one in PREPOSITIONS and two in STRANDING for one, two in pairwise(words))
+    stranded += len(words) > LONG and words[-1] in PREPOSITIONS
+    return EXTRA_WORD * max(len(tokens) - fewest - 2, 0) + STIFF_WORD * (repeats + fillers + attributes + stranded)
+
+
+def most_natural(wordings: Sequence[Tokens]) -> list[int]:
+    """The places of the wordings that are hardly stiffer than the least stiff one."""
+    fewest = min(map(len, wordings))
+    scores = [stiffness(tokens, fewest) for tokens in wordings]
+    return [at for at, score in enumerate(scores) if score < min(scores) + STIFF_WORD - EXTRA_WORD]
 
 
 def further_wordings(styled: Styled, chosen: Sequence[Tokens], count: int, styles: Sequence[str]) -> Iterator[Tokens]:
@@ -69,7 +87,7 @@ def further_wordings(styled: Styled, chosen: Sequence[Tokens], count: int, style
         if len(pool) >= max(2 * count, MIN_POOL):
             break
     fewest = min(map(len, pool.values()))
-    stiffness = {traits: _stiffness(tokens, fewest) for traits, tokens in pool.items()}
+    stiff = {traits: stiffness(tokens, fewest) for traits, tokens in pool.items()}
     likeness = dict.fromkeys(pool, 0.0)
     latest, commands = list(map(_traits, chosen)), 0
     for _ in range(count):
@@ -82,6 +100,6 @@ def further_wordings(styled: Styled, chosen: Sequence[Tokens], count: int, style
             return
         # A command differs from any question, and would crowd them out.
         crowding = {own for own in likeness if pool[own][-1] == COMMAND_END} if 5 * commands >= count else set()
-        latest = [min(likeness, key=lambda own: (own in crowding, likeness[own] + stiffness[own]))]
+        latest = [min(likeness, key=lambda own: (own in crowding, likeness[own] + stiff[own]))]
         commands += pool[latest[0]][-1] == COMMAND_END
         yield pool[latest[0]]

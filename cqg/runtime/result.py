@@ -18,9 +18,7 @@ class Result:
         """`pick` is any number that chooses among the wordings, and `n` how many of them `questions` holds."""
         if wording and wording.error:
             error, wording = wording.error, None
-        # The better of two picks, since the last wordings are the stiffest.
-        count = len(wording.templates) if wording else 1
-        self._pick = min(pick % count, (pick >> 16) % count) if pick else 0
+        self._pick = wording.natural[pick % len(wording.natural)] if wording and pick else 0
         self.question: str | None = wording.templates[self._pick].fill(slots) if wording else None
         self.error, self._wording, self._count = error, wording, n
         self._flat: tuple[str, ...] = sum(slots, ())  # one plain tuple, which the garbage collector soon forgets

@@ -16,7 +16,7 @@ from cqg.check.lexicon import RELATIONS_KEPT
 from cqg.grammar.phrasebook import Phrasebook
 from cqg.grammar.style import Styled, Weights
 from cqg.grammar.template import Template, Tokens
-from cqg.grammar.variety import DEFAULT_STYLES, further_wordings, in_style
+from cqg.grammar.variety import DEFAULT_STYLES, further_wordings, in_style, most_natural
 from cqg.graph import Node, QueryError, Relation, Shape, ShapeReader
 from cqg.graph.tree import release
 from cqg.runtime.assets import Assets
@@ -37,6 +37,7 @@ class Wording(NamedTuple):
     sub_questions: list[tuple[Tokens, float]]  # as the model ranked them
     error: str | None = None  # why there are no templates
     fault: str | None = None  # why the model's best wording was not used
+    natural: Sequence[int] = (0,)  # the places of the templates among which `vary` picks
 
 
 @dataclass(slots=True)
@@ -124,7 +125,8 @@ class Writer:
         weighted = zip(request.sub_questions, attempt.weights or [1.0]) if attempt.problem else ()
         ranked = sorted(weighted, key=lambda entry: -entry[1]) if request.sub_questions else []
         fault = attempt.rejected[1] if attempt.rejected and not scored[0][1] else None
-        return Wording([Template(tokens, score, casing) for tokens, score in scored], ranked, None, fault)
+        natural = most_natural([tokens for tokens, _ in scored]) if len(scored) > 1 else (0,)
+        return Wording([Template(tokens, score, casing) for tokens, score in scored], ranked, None, fault, natural)
 
     def _with_grammar(self, attempt: Attempt, scored: list[tuple[Tokens, float]]) -> list[tuple[Tokens, float]]:
         request = attempt.request

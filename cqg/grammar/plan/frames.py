@@ -124,7 +124,8 @@ class Asking:
                 return counted, "do" if is_plural(owner[0]) else "does", owner[0], "have"
         is_light = not clause.gap or (clauses.is_closed(plan, main) and (clause.verb not in BE or bool(clause.rest)))
         is_phrased = main in plan.outline.facts and not clauses.is_ranking(main)
-        if not self.is_count and is_phrased and is_light and nouns.noun_of(plan, node):
+        # "What is the album by Ada?" says that there is one, so only a style may choose it, and no draw.
+        if not self.is_count and not plan.is_loose and is_phrased and is_light and nouns.noun_of(plan, node):
             frame = plan.choose(main, "frame", "plain", "what is the", "what is the name of the")
             if frame != "plain":
                 whole = phrases.with_modifiers(plan, node, phrases.bare_phrase(plan, node, ("the",)), {main: clause})
@@ -137,7 +138,8 @@ class Asking:
         assert role
         is_plain = all(type(word) is str for word in role.noun)
         can_be_many = is_plain and not clauses.is_ranking(main) and english.inflect(role.noun, True) != role.noun
-        numbers = ("one", "many") if role.determiner == ("the",) else ("many", "one")
+        numbers: tuple[str, ...] = ("one", "many") if role.determiner == ("the",) else ("many", "one")
+        numbers = numbers[:1] if plan.is_loose else numbers  # only a style knows where the other number is usual
         many = can_be_many and plan.choose(main, "roles", *numbers) == "many"
         whole = phrases.as_head(
             phrases.bare_phrase(plan, self.node, (), many or None), clause, ("the",) if many else None

@@ -46,7 +46,9 @@ def _is_person(plan: Planning, node: Node) -> bool:
         return True
     branches = [either.children for either in node.having("either")]
     is_in_all = any(all(PERSON in role_nouns(plan, branch) for branch in own) for own in branches)
-    return not class_ and (is_in_all or PERSON in role_nouns(plan, node))
+    nouns = role_nouns(plan, node)
+    are_agents = bool(nouns) and all(map(english.is_person_noun, nouns))
+    return not class_ and (is_in_all or are_agents or PERSON in nouns)
 
 
 def _noun_patterns(plan: Planning, node: Node, edge: Node) -> list[Pattern]:

@@ -145,7 +145,11 @@ def described(plan: Planning, node: Node, determiner: Parts | None = None, is_pl
     whole.is_any = node.scope.operator == "not"
     if determiner is None and (whole.noun or whole.before):
         is_ranked = any(clauses.is_ranking(child) for child in said)
-        can_be_definite = said and node.scope.operator == "root" and node not in plan.outline.unlike
+        # "How many towns was the person born in?" would count for just one person.
+        is_counted_over = plan.subject is not None and plan.subject.operator == "count"
+        can_be_definite = (
+            said and node.scope.operator == "root" and not (node in plan.outline.unlike or is_counted_over)
+        )
         article = "the" if is_ranked else plan.choose(node, "article", "a", "the") if can_be_definite else "a"
         whole.determiner = (article,)
     return whole
@@ -224,7 +228,7 @@ def relatives(plan: Planning, node: Node, said: Said, is_plural: bool = False, m
         ((child, own),) = said.items()
         if isinstance(own, Fragment):
             return *parts, own.text
-        may_be_bare = node is not plan.subject and not parts and clauses.is_closed(plan, child)
+        may_be_bare = node is not plan.subject and not parts and not plan.is_loose and clauses.is_closed(plan, child)
         kinds = [
             kind for kind in relative_forms(own, may_be_bare) if not (parts and kind == "short" and own.verb != "has")
         ]
