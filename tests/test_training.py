@@ -18,12 +18,12 @@ from cqg.data.paper import build_paper_corpus
 from cqg.data.recipe import build_corpus
 from cqg.export import bundle, precision
 from cqg.export.verify import ExportError
+from cqg.models.checkpoint import Checkpoint
 from cqg.models.stepper import TorchModel
 from cqg.runtime import Generator
 from cqg.runtime.bundle import BUNDLE_VERSION, DEFAULT_BUNDLE
 from cqg.train import loop
 from cqg.train.batches import Batcher
-from cqg.train.checkpoint import Checkpoint
 from cqg.train.config import make_config, read_settings
 
 QUERIES = [tiny.query(first, second, "Zed") for first in tiny.NOUNS for second in tiny.NOUNS if first != second]

@@ -34,8 +34,8 @@ def run(arguments: argparse.Namespace) -> int:
 
 
 def _by_paper(arguments: argparse.Namespace) -> dict[str, Any]:
-    from cqg.evaluate.paper import score_checkpoint  # only these need PyTorch
-    from cqg.train.checkpoint import Checkpoint
+    from cqg.models.checkpoint import Checkpoint
+    from cqg.paper.tables import score_checkpoint  # only these need PyTorch
     from cqg.train.config import read_settings
 
     if not arguments.data:

@@ -3,7 +3,7 @@
 import argparse
 from pathlib import Path
 
-from cqg.evaluate.paper import reproduce, statistics, write_json
+from cqg.paper.tables import reproduce, statistics, write_json
 from cqg.train.options import add_training_arguments, set_up
 
 

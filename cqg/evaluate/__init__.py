@@ -1,1 +1,1 @@
-"""Metrics, protocols and significance."""
+"""BLEU, ROUGE-L and METEOR."""

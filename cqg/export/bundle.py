@@ -15,11 +15,11 @@ from cqg.export import graphs
 from cqg.export.precision import to_fp16, to_int8
 from cqg.export.verify import random_batch, verify
 from cqg.models.architectures import build_network
+from cqg.models.checkpoint import Checkpoint
 from cqg.models.config import ModelConfig
 from cqg.runtime.bundle import BUNDLE_VERSION, CPU_GRAPHS, FILES, GPU_GRAPHS, MANIFEST, Bundle, asset_files
 from cqg.runtime.search import LIVE
 from cqg.runtime.sessions import DeviceModel, HostModel
-from cqg.train.checkpoint import Checkpoint
 
 # The largest difference from PyTorch in any one probability, on random trees.
 TOLERANCES = {"fp32": 1e-4, "fp16": 0.05, "int8": 0.25}

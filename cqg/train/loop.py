@@ -16,13 +16,13 @@ from cqg.data.pairs import group_by_shape
 from cqg.data.paper import build_paper_corpus
 from cqg.data.recipe import build_corpus
 from cqg.evaluate.metrics import bleu
-from cqg.evaluate.templates import decode, references_of
 from cqg.export.bundle import read_back
 from cqg.models.architectures import Network, build_network
+from cqg.models.checkpoint import BEST, LAST, Checkpoint
 from cqg.runtime.bundle import DEFAULT_BUNDLE, MANIFEST
 from cqg.train.batches import Batcher
-from cqg.train.checkpoint import BEST, LAST, Checkpoint
 from cqg.train.config import Config, make_config
+from cqg.train.decoding import decode, references_of
 from cqg.train.optimizers import Optimizers
 
 log = logging.getLogger(__name__)

@@ -11,11 +11,11 @@ import orjson
 from cqg.data.pairs import Pair, group_by_shape
 from cqg.data.paper import build_paper_corpus, paper_pairs
 from cqg.evaluate import metrics
-from cqg.evaluate.templates import decode, placeholder_text, references_of
+from cqg.models.checkpoint import Checkpoint
 from cqg.records.writing import replacing
 from cqg.train.batches import Batcher
-from cqg.train.checkpoint import Checkpoint
 from cqg.train.config import make_config, read_settings
+from cqg.train.decoding import decode, placeholder_text, references_of
 from cqg.train.loop import train
 
 log = logging.getLogger(__name__)

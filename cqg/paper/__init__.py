@@ -1,0 +1,1 @@
+"""The experiments of the Easy-to-Hard paper. Serving needs none of this."""
