@@ -23,8 +23,9 @@ from cqg.runtime.bundle import Bundle
 
 @once_per_process
 def _loaded(sampling: Sampling) -> tuple[Job, Generator]:
-    paths = {name: getattr(sampling, name) for name in ("schema", "bundle", "like", "exclude")}
+    paths = {name: getattr(sampling, name) for name in ("bundle", "like", "exclude")}
     files: dict[str, Any] = {name: localized(path) for name, path in paths.items() if path}
+    files["schema"] = tuple(map(localized, sampling.schema))
     graphs = tuple(map(localized, sampling.graphs))
     job = Job(replace(sampling, graphs=graphs, names=names_on_disk(sampling.names), **files))
     return job, job.generator(threads=1)  # Beam already runs a process or thread for each core

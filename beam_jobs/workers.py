@@ -43,8 +43,9 @@ def once_per_process(load: Callable[[Key], Loaded], kept: int = 1) -> Callable[[
 
 def _load_generator(options: Options) -> Generator:
     """Beam already runs a process or thread for each core, so the generator adds none unless told to."""
-    paths = {name: getattr(options, name) for name in ("bundle", "schema", "simple_questions")}
+    paths = {name: getattr(options, name) for name in ("bundle", "simple_questions")}
     files: dict[str, Any] = {name: localized(path) for name, path in paths.items() if path}
+    files["schema"] = tuple(map(localized, options.schema))
     return replace(options, names=names_on_disk(options.names), threads=options.threads or 1, **files).generator()
 
 

@@ -16,6 +16,7 @@ from cqg.augment.sampler import Sampler, parse_mix
 from cqg.augment.view import View
 from cqg.grammar.variety import DEFAULT_STYLES
 from cqg.records import read_names
+from cqg.records.files import as_paths
 from cqg.records.splits import DEFAULT_SHARES, PARTS, check_shares, part_of
 from cqg.runtime import Generator
 from cqg.runtime.bundle import Bundle
@@ -34,8 +35,8 @@ class Sampling:
     graphs: tuple[str, ...]
     count: int | None = None  # None is DEFAULT_COUNT, or as many as a smaller graph has in a good mix
     seed: int = 0
-    names: tuple[str, ...] = ()
-    schema: str | None = None
+    names: tuple[str, ...] = ()  # here and in `schema`, one path or any list of them is taken too
+    schema: tuple[str, ...] = ()
     bundle: str | None = None
     name_predicates: tuple[str, ...] = ()
     only: tuple[str, ...] = ()
@@ -50,6 +51,8 @@ class Sampling:
     styles: str = ",".join(DEFAULT_STYLES)
 
     def __post_init__(self) -> None:
+        for name in ("names", "schema"):
+            object.__setattr__(self, name, as_paths(getattr(self, name)))
         for option, value in (("--count", self.count), ("--shards", self.shards)):
             if value is not None and value < 1:
                 raise ValueError(f"{option} must be at least 1")
@@ -60,7 +63,7 @@ class Sampling:
             parse_mix(self.mix)
 
     def inputs(self) -> list[str | None]:
-        return [*self.graphs, *self.names, self.schema, self.bundle, self.like, self.exclude]
+        return [*self.graphs, *self.names, *self.schema, self.bundle, self.like, self.exclude]
 
     @property
     def shard_count(self) -> int:

@@ -13,6 +13,7 @@ from cqg.augment.index import Hop, spread
 from cqg.augment.loading import load, read_graph
 from cqg.augment.naming import Namer
 from cqg.augment.prefixes import Prefixes
+from cqg.augment.schemas import combine_schemas
 from cqg.augment.scope import (
     BOOKKEEPING,
     UNASKED,
@@ -31,7 +32,7 @@ MAX_QUOTED = 60  # characters of a text that a question may quote
 
 
 class KnowledgeGraph:
-    """`known` is the schema of the bundle, and `schema` the path of the user's. docs/augment.md has the options."""
+    """`known` is the schema of the bundle, and `schema` the user's files. docs/augment.md has the options."""
 
     def __init__(
         self,
@@ -39,21 +40,24 @@ class KnowledgeGraph:
         names: Names | None = None,
         *,
         known: Schema | None = None,
-        schema: str | Path | None = None,
+        schema: Sequence[str | Path] = (),
         name_predicates: Sequence[str] = (),
         only: Sequence[str] = (),
         skip: Sequence[str] = (),
     ) -> None:
-        is_rdf = schema is not None and is_ontology_file(schema)
-        self.own_schema = Schema() if schema is None or is_rdf else Schema.load(schema)
-        self.known = (known or Schema()).extended(self.own_schema)
+        stated = {path: Schema.load(path) for path in schema if not is_ontology_file(path)}  # before the slow part
         self.loaded = load(paths)
         self.index = index = self.loaded.index
-        apart = read_graph(schema, self.loaded.prefixes, self.loaded.skipped) if schema and is_rdf else ()
-        vocabulary = ontology_nodes(index)
-        self.ontology = read_ontology(chain(ontology_statements(index, vocabulary), statements(apart)))
+        files = [
+            stated.get(path) or list(statements(read_graph(path, self.loaded.prefixes, self.loaded.skipped)))
+            for path in schema
+        ]
         common = [index.iri(node) for node in spread(np.arange(len(index.terms)), 2000) if index.is_iri(node)]
         self.prefixes = Prefixes(self.loaded.prefixes, [*index.predicates, *index.predicates, *common])
+        self.own_schema, apart = combine_schemas(files, self.prefixes)
+        self.known = (known or Schema()).extended(self.own_schema)
+        vocabulary = ontology_nodes(index)
+        self.ontology = read_ontology(chain(ontology_statements(index, vocabulary), apart))
         self.type_predicates = [
             iri for iri in index.predicates if self.known.is_type_predicate(self.prefixes.spellings(iri))
         ]

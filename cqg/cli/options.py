@@ -16,14 +16,15 @@ class _Repeated(argparse.Action):
         setattr(namespace, self.dest, (*getattr(namespace, self.dest), value))
 
 
-def add_names_argument(parser: argparse.ArgumentParser) -> None:
+def add_vocabulary_arguments(parser: argparse.ArgumentParser) -> None:
     help_ = "ids and their names, as a table, JSON, RDF or SPARQL results; give it again for more files"
     parser.add_argument("--names", action=_Repeated, default=(), metavar="FILE", help=help_)
+    help_ = "an ontology, a phrase file or a schema in JSON; give it again for more, and the later wins"
+    parser.add_argument("--schema", action=_Repeated, default=(), metavar="PATH", help=help_)
 
 
 def add_model_arguments(parser: argparse.ArgumentParser) -> None:
-    add_names_argument(parser)
-    parser.add_argument("--schema", metavar="PATH", help="your graph's ontology, or a schema in JSON")
+    add_vocabulary_arguments(parser)
     parser.add_argument("--bundle", metavar="DIR", help="a model of your own")
 
 

@@ -6,7 +6,7 @@ from dataclasses import fields
 
 from cqg.augment.job import DEFAULT_COUNT, SHARD_RECORDS, Job, Sampling
 from cqg.augment.report import Report
-from cqg.cli.options import add_names_argument
+from cqg.cli.options import add_vocabulary_arguments
 from cqg.records import open_writer
 
 
@@ -15,8 +15,7 @@ def add_sampling_arguments(parser: argparse.ArgumentParser) -> None:
     add("graphs", nargs="+", metavar="GRAPH", help="RDF in any syntax, or a table of triples; compressed or not")
     add("--count", type=int, metavar="N", help=f"default: {DEFAULT_COUNT}, or what a smaller graph has")
     add("--seed", type=int, default=0, metavar="S")
-    add("--schema", metavar="PATH", help="the graph's ontology, if it is in a file of its own; or a schema in JSON")
-    add_names_argument(parser)
+    add_vocabulary_arguments(parser)
     add(
         "--name-predicate",
         dest="name_predicates",

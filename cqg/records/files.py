@@ -4,9 +4,10 @@ import bz2
 import gzip
 import io
 import lzma
+import os
 import re
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, Any
@@ -74,3 +75,8 @@ def as_text(stream: IO[bytes]) -> IO[str]:
 
 def printable(text: str) -> str:
     return NOT_UTF8.sub("\ufffd", text)
+
+
+def as_paths(given: str | Path | Iterable[str | Path] | None) -> tuple[str, ...]:
+    """An option that takes no file, one or several."""
+    return tuple(map(os.fspath, [given] if isinstance(given, str | os.PathLike) else given or ()))

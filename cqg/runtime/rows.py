@@ -3,12 +3,12 @@
 from collections.abc import Container, Iterable
 from dataclasses import dataclass
 from functools import lru_cache
-from os import PathLike, fspath
 from typing import Any
 
 from cqg.grammar.variety import DEFAULT_STYLES
 from cqg.records import BadRecord, Record
 from cqg.records.fields import TypedRecord, find_columns, id_of, in_english
+from cqg.records.files import as_paths
 from cqg.records.writing import paths_in
 from cqg.runtime.generator import MAX_QUESTIONS, Generator
 
@@ -19,8 +19,8 @@ RESULT_FIELDS = ("question", "method", "questions", "score", "spans", "sub_quest
 
 @dataclass(frozen=True)
 class Options:
-    names: tuple[str, ...] = ()  # one path, or any list of them, is taken too
-    schema: str | None = None
+    names: tuple[str, ...] = ()  # here and in `schema`, one path or any list of them is taken too
+    schema: tuple[str, ...] = ()
     bundle: str | None = None
     simple_questions: str | None = None
     device: str = "auto"
@@ -31,8 +31,8 @@ class Options:
     styles: str = ",".join(DEFAULT_STYLES)
 
     def __post_init__(self) -> None:
-        names = [self.names] if isinstance(self.names, str | PathLike) else self.names or ()
-        object.__setattr__(self, "names", tuple(map(fspath, names)))
+        for name in ("names", "schema"):
+            object.__setattr__(self, name, as_paths(getattr(self, name)))
         if self.n is not None and not 1 <= self.n <= MAX_QUESTIONS:
             raise ValueError(f"-n must be from 1 to {MAX_QUESTIONS}, not {self.n}")
 
