@@ -3,7 +3,7 @@ DATA ?= ../shared/data
 BIN := .venv/bin
 SOURCES := pyproject.toml CMakeLists.txt $(wildcard csrc/*)
 
-.PHONY: demo test sanitize bench quality gain paper bundle gpu image
+.PHONY: demo test sanitize bench quality repartition paper bundle gpu image
 
 demo: .venv/base
 	@$(BIN)/python examples/demo.py
@@ -32,9 +32,8 @@ bench: .venv/bench
 quality: .venv/all
 	$(BIN)/python -m benchmarks.quality --data $(DATA)
 
-gain: .venv/bench
-	$(BIN)/python -m benchmarks.qa_gain --data $(DATA)
-	$(BIN)/python -m benchmarks.plot_gain
+repartition: .venv/all
+	$(BIN)/python -m benchmarks.repartition --data $(DATA)
 
 # METEOR needs Java. Without it, that column stays empty.
 paper: .venv/all

@@ -32,7 +32,7 @@ def decoder_rate(generator: Generator, queries: list[str]) -> float:
     model, writer = generator.writer.model, generator.writer
     assert isinstance(model, HostModel)
     attempts = (writer.prepare(Request(generator.reader.read(query)[0], (), 1)) for query in queries)
-    problems = [attempt.problem for attempt in attempts if attempt]
+    problems = [attempt.problem for attempt in attempts if attempt.problem]
     chosen, batch = max(writer.searcher.batches(problems, model.batch_size), key=lambda own: len(own[0]))
     search = _core.BeamSearch(batch, [([], [])] * len(chosen), _core.SearchOptions())
     memory = model.encode(batch.arrays())

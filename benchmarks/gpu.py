@@ -9,6 +9,7 @@ from cqg.data.datasets import read_examples
 from cqg.runtime import Generator
 from cqg.runtime.bundle import DEFAULT_BUNDLE, GPU_GRAPHS
 from cqg.runtime.sessions import DeviceModel
+from cqg.runtime.writer import Request
 
 
 def main() -> None:
@@ -36,13 +37,10 @@ def main() -> None:
         for name, own in (("bleu_cpu_graphs", cpu), ("bleu_gpu_graphs", gpu))
     }
     if not arguments.on_cpu:
-        searcher, shapes = (
-            gpu.writer.searcher,
-            [gpu.reader.read(query)[0] for query in distinct_shapes(arguments.data, "train", "dev")],
-        )
-        problems = [
-            searcher.problem(shape, gpu.reader.relations(shape)) for shape in shapes
-        ] * 16  # the search reuses nothing
+        searcher = gpu.writer.searcher
+        shapes = (gpu.reader.read(query)[0] for query in distinct_shapes(arguments.data, "train", "dev"))
+        attempts = (gpu.writer.prepare(Request(shape, (), 1)) for shape in shapes)
+        problems = [attempt.problem for attempt in attempts if attempt.problem] * 16  # the search reuses nothing
         with ThreadPoolExecutor(gpu.threads) as pool:
             time = seconds(lambda: searcher.search(gpu.writer.model, problems, searcher.assets.search, pool.map))
         figures["shapes_per_second"] = round(len(problems) / time)

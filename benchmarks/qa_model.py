@@ -13,8 +13,9 @@ import torch
 from scipy import sparse
 from torch import Tensor, nn
 
-from cqg.check.lexicon import entry_key, label_words
 from cqg.english import stem, tokenize
+from cqg.grammar.phrasebook import label_words
+from cqg.grammar.signatures import entry_key
 from cqg.grammar.template import Tokens
 from cqg.graph import Shape, ShapeReader
 
@@ -22,7 +23,6 @@ Example = tuple[Tokens, Shape]
 BUCKETS, SIZE = 1 << 16, 48
 CANDIDATES, NEGATIVES = 20, 5
 BATCH, STEPS = 128, 700
-HUMAN_SHARE = 0.25  # of a batch, where there is other data too
 
 
 def _hashed(bags: Iterable[Iterable[str]], width: int) -> Tensor:
@@ -44,18 +44,18 @@ class Pool:
         parts: list[set[str]] = []
         bags = []
         for shape in dict.fromkeys(shapes):
-            relations, paths = reader.relations(shape), [""]
-            keys = [entry_key(relation) or relation.operator for relation in relations]
-            for row in range(1, len(shape)):
-                paths.append(f"{paths[shape[row][0]]}/{keys[row]} {relations[row].kind}")
+            root, *nodes = reader.tree(shape)
+            keys = {node: entry_key(node.relation) or node.operator for node in nodes}
+            paths = {root: ""}
+            for node, key in keys.items():
+                paths[node] = f"{paths[node.parent]}/{key} {node.relation.kind}"
             # Two spellings of one query, by inverse predicates, are one candidate.
-            self.index[shape] = meanings.setdefault(frozenset(paths), len(meanings))
+            self.index[shape] = meanings.setdefault(frozenset(paths.values()), len(meanings))
             if len(meanings) > len(parts):
-                parts.append(set(keys[1:]))
-                places = [f"{key} {relations[row].kind} {shape[row][0] == 0}" for row, key in enumerate(keys) if row]
-                bags.append(
-                    [*keys[1:], *places, *(stem(word) for relation in relations for word in label_words(relation))]
-                )
+                parts.append(set(keys.values()))
+                places = [f"{key} {node.relation.kind} {node.parent is root}" for node, key in keys.items()]
+                words = [stem(word) for node in paths for word in label_words(node.relation)]
+                bags.append([*keys.values(), *places, *words])
         self.features, self.rivals = _hashed(bags, 36), _nearest(parts)
 
 
@@ -74,19 +74,15 @@ def _nearest(parts: list[set[str]]) -> Tensor:
 
 
 class Ranker:
-    def __init__(self, pool: Pool, human: Sequence[Example], extra: Sequence[Example], seed: int) -> None:
+    def __init__(self, pool: Pool, training: Sequence[Example], seed: int) -> None:
         torch.manual_seed(seed)
         rng, self.pool = random.Random(seed), pool
         self.vectors = nn.EmbeddingBag(BUCKETS, SIZE, mode="sum", padding_idx=0, sparse=True)
         nn.init.normal_(self.vectors.weight, std=0.05)
         optimizer = torch.optim.Adagrad(self.vectors.parameters(), lr=0.06)
-        questions, gold = self._encode([*human, *extra])
-        own = round(BATCH * max(HUMAN_SHARE, len(human) / len(gold)))
+        questions, gold = self._encode(training)
         for _ in range(STEPS):
-            rows = torch.tensor(
-                rng.choices(range(len(human)), k=own)
-                + (rng.choices(range(len(human), len(gold)), k=BATCH - own) if extra else [])
-            )
+            rows = torch.tensor(rng.choices(range(len(training)), k=BATCH))
             rivals = pool.rivals[gold[rows]].gather(1, torch.randint(CANDIDATES - 1, (len(rows), NEGATIVES)))
             kept = questions[rows] * (torch.rand(len(rows), questions.shape[1]) > 0.2)
             scores = self._scores(kept, torch.cat([gold[rows, None], rivals], 1))

@@ -1,32 +1,24 @@
-"""How much cqg's questions help a QA model, and the two findings of Talmor and Berant's repartitioning paper."""
+"""The two findings of Talmor and Berant's repartitioning paper, with a small QA model."""
 
 from collections import Counter
 from collections.abc import Callable, Sequence
-from pathlib import Path
 from statistics import fmean, stdev
 from typing import Any
 
 import torch
-from cqg.wording.literal import literal_wording
 
 from benchmarks.common import fb15k, parser_for, save
 from benchmarks.qa_model import Example, Pool, Ranker
 from cqg.augment import examples as sampled_examples
 from cqg.augment.job import Job
 from cqg.augment.questions import add_questions
-from cqg.data.corpus import is_in_share
 from cqg.data.datasets import read_entity_names, read_examples
 from cqg.data.pairs import Pair, fraction_of, make_pairs
-from cqg.export.bundle import export_bundle
-from cqg.grammar.phrasebook import Phrasebook
 from cqg.grammar.placeholders import to_template
 from cqg.graph import Schema, ShapeReader
 from cqg.runtime import Generator
-from cqg.train.config import read_settings
-from cqg.train.loop import train
 
 SEEDS = (1, 2, 3)
-SHARES = {"1%": "configs/qa/1-percent.toml", "10%": "configs/qa/10-percent.toml"}
 SAMPLED = 10_000
 LIKE_CWQ = "simple=4,composition=32,conjunction=32,comparative=10,superlative=10,count=6,yes_no=6"
 
@@ -36,10 +28,8 @@ def over_seeds(measure: Callable[[int], torch.Tensor]) -> dict[str, float]:
     return {"mean": round(fmean(scores), 1), "std": round(stdev(scores), 1)}
 
 
-def precision(
-    pool: Pool, human: Sequence[Example], extra: Sequence[Example], test: Sequence[Example]
-) -> dict[str, float]:
-    return over_seeds(lambda seed: Ranker(pool, human, extra, seed).is_right(test))
+def precision(pool: Pool, training: Sequence[Example], test: Sequence[Example]) -> dict[str, float]:
+    return over_seeds(lambda seed: Ranker(pool, training, seed).is_right(test))
 
 
 def examples(pairs: Sequence[Pair]) -> list[Example]:
@@ -57,44 +47,16 @@ def worded(reader: ShapeReader, record: dict[str, Any], question: str) -> Exampl
     return to_template(question, [slot.text for slot in slots]), shape
 
 
-def gain(
-    data: Path, reader: ShapeReader, pairs: list[Pair], dev: list[Example], sampled: list[dict[str, Any]], config: Path
-) -> dict[str, Any]:
-    """The generator has seen only this share of CWQ and WebQSP."""
-    settings, run = read_settings(config), Path("runs/qa") / config.stem
-    train(settings, data, run)
-    export_bundle(run, run / "bundle")
-    generator = Generator(bundle=run / "bundle", names=read_entity_names(data), device="cpu", threads=1, vary=True)
-    human = examples([pair for pair in pairs if is_in_share(pair.example, settings["data"]["share"])])
-    others = [pair for pair in pairs if not is_in_share(pair.example, settings["data"]["share"])]
-    records: list[dict[str, Any]] = [{"sparql": pair.example.sparql, "names": None} for pair in others]
-    word(generator, records + sampled)
-    literal = [
-        (literal_wording(pair.shape, reader.relations(pair.shape), Phrasebook(Schema())), pair.shape) for pair in others
-    ]
-    generated, augmented = (
-        [worded(reader, record, record["question"]) for record in own] for own in (records, sampled)
-    )
-    pool, wider = (Pool([shape for _, shape in (*examples(pairs), *dev, *more)], reader) for more in ([], augmented))
-    # Every row is tested against the same rivals: the sampled queries are only trained on.
-    wider.rivals[: len(pool.rivals)] = pool.rivals
-    rows = {"alone": [], "literal": literal, "cqg": generated, "cqg_and_augment": generated + augmented}
-    literal_share = round(100 * fmean(record["method"] == "literal" for record in records))
-    return {"human_questions": len(human), "cqg_literal_percent": literal_share} | {
-        name: precision(wider, human, extra, dev) for name, extra in rows.items()
-    }
-
-
-def inflation(pool: Pool, pairs: list[Pair]) -> dict[str, Any]:
+def inflation(reader: ShapeReader, pairs: list[Pair]) -> dict[str, Any]:
     """A tenth of CWQ train held out: by question, or by seed."""
-    figures = {}
+    pool, figures = Pool([pair.shape for pair in pairs], reader), {}
     for name, key in (
         ("random_split", lambda pair: pair.example.id),
         ("split_by_seed", lambda pair: pair.example.seed),
     ):
         held = [fraction_of(key(pair)) < 0.1 for pair in pairs]
         parts = [examples([pair for pair, is_held in zip(pairs, held) if is_held == side]) for side in (False, True)]
-        figures[name] = precision(pool, parts[0], [], parts[1])
+        figures[name] = precision(pool, *parts)
     return figures
 
 
@@ -114,7 +76,7 @@ def decomposition(reader: ShapeReader, sampled: list[dict[str, Any]]) -> dict[st
     )
     figures = {}
     for name, training in (("whole_only", whole_by[False]), ("with_sub_questions", whole_by[False] + parts_by[False])):
-        rankers = {seed: Ranker(pool, training, [], seed) for seed in SEEDS}
+        rankers = {seed: Ranker(pool, training, seed) for seed in SEEDS}
         figures[name] = {
             "SimpQA": over_seeds(lambda seed, own=rankers: own[seed].is_right(whole_by[True])),  # type: ignore[misc]
             "SplitQA": over_seeds(lambda seed, own=rankers: own[seed].is_right(parts_by[True]).view(-1, 2).all(1)),  # type: ignore[misc]
@@ -130,18 +92,11 @@ def main() -> None:
         Schema(now="2015-08-10", type_predicates=["common.topic.notable_types"])
     )
     reader = ShapeReader(schema, read_entity_names(data))
-    pairs, dev_pairs = (
-        list(make_pairs(read_examples(data, source), reader, Counter())) for source in ("cwq", "cwq-dev")
-    )
-    dev, pool = examples(dev_pairs), Pool([pair.shape for pair in pairs + dev_pairs], reader)
-    sampling = fb15k(
-        data, SAMPLED, mix=LIKE_CWQ, decompose=True, exclude=str(next(data.rglob("ComplexWebQuestions_dev.json*")))
-    )
+    pairs = list(make_pairs(read_examples(data, "cwq"), reader, Counter()))
+    sampling = fb15k(data, SAMPLED, mix=LIKE_CWQ, decompose=True)
     sampled = [example.record for batch in Job(sampling).batches() for example in batch]
-    plain = [{name: value for name, value in record.items() if name != "decomposition"} for record in sampled]
-    figures = {name: gain(data, reader, pairs, dev, plain, Path(config)) for name, config in SHARES.items()}
-    figures |= {"all_of_cwq_train": precision(pool, examples(pairs), [], dev), "inflation": inflation(pool, pairs)}
-    save("qa_gain", figures | {"decomposition": decomposition(reader, sampled)}, timed=False)
+    figures = {"inflation": inflation(reader, pairs), "decomposition": decomposition(reader, sampled)}
+    save("repartition", figures, timed=False)
 
 
 if __name__ == "__main__":
