@@ -20,7 +20,9 @@ def told(plan: Planning, node: Node) -> list[Node]:
     children = plan.outline.spoken(node) + plan.added.get(node, [])
     if not children:
         return children
-    skipped = (nouns.class_of(node), *clauses.kinship(plan, node)[:1], *exclusions(node), *_languages(node))
+    if (skipped := plan.memory.unspoken.get(node)) is None:
+        skipped = {nouns.class_of(node), *clauses.kinship(plan, node)[:1], *exclusions(node), *_languages(node)}
+        plan.memory.unspoken[node] = skipped
     return [c for c in children if c not in skipped and c not in plan.taken and c.operator not in NO_CLAUSES]
 
 
@@ -41,6 +43,8 @@ def _languages(node: Node) -> list[Node]:
 
 def complement(plan: Planning, node: Node) -> Parts:
     """What stands right after a node's noun, and so needs no clause: "in German", "other than Ada"."""
+    if not node.having("language", "!="):
+        return ()
     return *(Text(("in", own.slot), (own,)) for own in _languages(node)), *excluded(plan, node)
 
 
@@ -120,8 +124,11 @@ def described(plan: Planning, node: Node, determiner: Parts | None = None, is_pl
             if owned and plan.choose(child, "owner", "of", "'s") == "'s":
                 return owned
             return with_modifiers(plan, node, whole, others)
-    if not whole.noun and node.relation.is_time:
+    gaps = {own.gap.wh for own in said.values() if isinstance(own, Clause) and own.gap}
+    if not whole.noun and (node.relation.is_time or "when" in gaps):
         whole.noun = ("date",)
+    if not whole.noun and "where" in gaps:
+        whole.noun = ("place",)
     if not whole.noun and _languages(node):
         whole.noun = ("text",)
     verbs = [english.stem(own.verb) for own in said.values() if isinstance(own, Clause)]
