@@ -79,4 +79,5 @@ def printable(text: str) -> str:
 
 def as_paths(given: str | Path | Iterable[str | Path] | None) -> tuple[str, ...]:
     """An option that takes no file, one or several."""
-    return tuple(map(os.fspath, [given] if isinstance(given, str | os.PathLike) else given or ()))
+    paths = [given] if isinstance(given, str | os.PathLike) else given or ()
+    return tuple(os.fspath(path) for path in paths)
