@@ -46,7 +46,7 @@ PATTERNS = {
     "in a year": (DATE + "FILTER (YEAR(?d) = 2002) }}", "2002"),
     "largest": (NUMBER + "}} ORDER BY DESC(?n) LIMIT 1", MOST),
     "smallest": (NUMBER + "}} ORDER BY ?n LIMIT 1", LEAST),
-    "top three": (NUMBER + "}} ORDER BY DESC(?n) LIMIT 3", f"3 ({MOST})"),
+    "top three": (NUMBER + "}} ORDER BY DESC(?n) LIMIT 3", f"3 .*({MOST})"),
     "second": (NUMBER + "}} ORDER BY DESC(?n) OFFSET 1 LIMIT 1", f"second ({MOST})"),
     "any five": ("SELECT ?x {{ ?x {p} :Ada }} LIMIT 5", "at most 5"),
     "latest": (DATE + "}} ORDER BY DESC(?d) LIMIT 1", "latest|last|recent|newest"),

@@ -13,6 +13,7 @@ from beam_jobs import generate as beam_generate
 from beam_jobs.transforms import GenerateQuestions
 from cqg.augment.job import Job, Sampling
 from cqg.cli import main
+from cqg.graph import Schema
 from cqg.records import read_records
 
 EX = "http://example.org/"
@@ -106,3 +107,11 @@ def test_python_takes_one_path_or_several(schema):
     with beam.Pipeline(runner="FnApiRunner") as pipeline:
         rows = pipeline | beam.Create([f"SELECT ?x {{ ?x <{EX}P1> <{EX}Ada> }}"]) | GenerateQuestions(schema=schema)
         assert_that(rows["questions"] | beam.Map(lambda row: "coach" in row["question"]), equal_to([True]))
+
+
+def test_a_later_file_adds_to_a_predicate_that_it_knows_by_its_local_name(tmp_path):
+    (tmp_path / "a.json").write_text('{"predicates": {"http://example.org/P1": {"label": "tutor", "range": "Person"}}}')
+    (tmp_path / "b.json").write_text('{"predicates": {"P1": {"label": "mentor"}}}')
+    schema = Schema.load_all([tmp_path / "a.json", tmp_path / "b.json"])
+    facts = schema.facts(schema.key(("http://example.org/P1", "P1")))
+    assert (facts.label, facts.range) == ("mentor", "Person")

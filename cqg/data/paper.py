@@ -65,7 +65,7 @@ def split_by_sub_question(groups: list[list[Pair]], sub_shape: dict[str, Shape])
             group
         )
     parts: list[list[list[Pair]]] = [[] for _ in SHARES]
-    for shape in sorted(families, key=lambda shape: fraction_of(repr(shape))):
+    for shape in sorted(families, key=lambda shape: fraction_of(repr(tuple(map(tuple, shape))))):
         min(zip(parts, SHARES), key=lambda entry: len(entry[0]) / entry[1])[0].extend(families[shape])
     return parts
 

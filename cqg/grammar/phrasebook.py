@@ -107,8 +107,7 @@ class Phrasebook:
 
     def of_class(self, words: str) -> tuple[Pattern, ...]:
         """The nouns for a class. A predicate may have the same words for its label."""
-        patterns = self.patterns(words.lower())
-        return patterns if patterns and patterns[0].mark == NOUN and not patterns[0].about else ()
+        return tuple(own for own in self.patterns(words.lower()) if own.mark == NOUN and not own.about)
 
     def find(self, relation: Relation, repeat: str = "") -> tuple[str, bool]:
         """The key of a relation's phrases, and whether they are its inverse's."""

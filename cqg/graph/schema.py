@@ -2,10 +2,11 @@
 
 import gzip
 import os
+import re
 import tomllib
 from collections import ChainMap
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import reduce
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -113,7 +114,15 @@ class Schema:
     def load_all(cls, paths: str | Path | Iterable[str | Path] | None) -> "Schema | None":
         """Where several files speak of one thing, the later wins."""
         schemas = list(map(cls.load, [paths] if isinstance(paths, str | os.PathLike) else paths or ()))
-        return reduce(cls.extended, schemas) if schemas else None
+        return reduce(cls._overlaid, schemas) if schemas else None
+
+    def _overlaid(self, later: "Schema") -> "Schema":
+        """As `extended`, but a predicate keeps the facts that `later` omits, also if that has only its local name."""
+        iris = {re.split("[/#]", key)[-1]: key for key in self.predicates if "/" in key}
+        keys = {key: key if key in self.predicates else iris.get(key, key) for key in later.predicates}
+        predicates = {keys[key]: {**self.predicates.get(keys[key], {}), **own} for key, own in later.predicates.items()}
+        phrases = {keys.get(key, key): own for key, own in later.phrases.items()}
+        return self.extended(replace(later, predicates=predicates, phrases=phrases))
 
     @classmethod
     def load(cls, path: str | Path) -> "Schema":

@@ -58,7 +58,7 @@ TESTS_OF_TIME = {
     ">=": ("is", "no earlier than"),
 }
 LOGIC = ("&&", "||", "!", "IN", "BOUND", *TESTS, *KINDS)
-AGGREGATE_WORDS = {"SUM": "total", "AVG": "average", "MAX": "largest", "MIN": "smallest"}
+AGGREGATE_WORDS = {"SUM": "total", "AVG": "average", "MAX": "maximum", "MIN": "minimum"}
 AGGREGATE_NOUNS = {"COUNT": "number", "MAX": "maximum", "MIN": "minimum", "SAMPLE": "example", "GROUP_CONCAT": "list"}
 
 
@@ -278,7 +278,7 @@ def across(plan: Planning, node: Node, determiner: Parts, measure: Parts = ()) -
         return None
     if value.children or is_time(value):
         return None
-    word = {"MAX": "maximum", "MIN": "minimum"}.get(node.relation.words) or AGGREGATE_WORDS[node.relation.words]
+    word = AGGREGATE_WORDS[node.relation.words]
     parts = (*determiner, word, *own_noun(plan, value), *measure, "across", members(plan, over))
     return Once(node, (word,), Text(parts, (node, own[0], value)))
 

@@ -38,6 +38,8 @@ class Asking:
             said = clauses.predicates_of(plan, node)
             return self._opening(node, self.is_count), phrases.coordinated(plan, node, said, self.is_count)
         ranked = [child for child in told if not self.is_count and clauses.is_ranking(child)][:1]
+        if ranked and (leaders := self._leaders(ranked[0])):
+            return leaders
         # By default the main clause is the one that ranks, or else the longest.
         mains: dict[str, Node] = {}
         for child in sorted(
@@ -49,6 +51,24 @@ class Asking:
         if ranked and (late := self._with_late_ranking(main, ranked[0], told)):
             return late
         return self._around(ranked[0] if ranked else main, told)
+
+    def _leaders(self, value: Node) -> Parts:
+        """ "What are the 3 tallest towers in Oslo?" Empty unless the first few by one plain value are asked for."""
+        plan, node, fact = self.plan, self.node, self.plan.outline.facts.get(value)
+        if not fact or fact.mediator or fact.repeat or len(value.children) != 1 or value in plan.outline.referred:
+            return ()
+        (top,) = value.children
+        noun = plan.outline.attribute_noun(value)
+        if top.relation.kind != "count" or top.children or not (noun or fact.scale()):
+            return ()
+        plan.taken.add(value)
+        group = phrases.described(plan, node, ("the", top.slot), is_plural=True)
+        group.says += (value, top)
+        if words := comparisons.adjective(fact, top.operator == "max", is_superlative=True):
+            return self._pronoun(), "are", replace(group, before=(*words, *group.before))
+        group.determiner = ("which", top.slot)
+        word = plan.choose(top, "superlative", *comparisons.SUPERLATIVES[comparisons.operator_word(top)])
+        return group, "have", "the", word, *noun
 
     def _wh(self, word: str) -> Text:
         """A question word that stands for the node by itself."""
@@ -94,6 +114,8 @@ class Asking:
         is_singular = any(
             isinstance(own, Clause) and own.verb in BE and own.rest[:1] in (("a",), ("the",)) for own in said
         )
+        if plan.is_loose:  # only a style knows where the other number is usual
+            return not is_singular and not phrases.is_unique(plan, node)
         return not is_singular and plan.choose(main, "number", "one", "many") == "many"
 
     def _after_noun(self, clause: Clause, many: bool) -> Form:

@@ -13,6 +13,7 @@ from cqg.graph.shape import type_words
 
 PERSON = ("person",)
 BROAD_NOUNS = (PERSON, ("place",), ("location",), ("area",), ("organization",))
+AGENTS = (("artist",), ("producer",), ("performer",), ("owner",), ("founder",), ("creator",))  # "who", even if firms
 NAMES = (("name",), ("label",), ("title",), ("id",))
 VAGUE_TYPES = ("topic", "object", "type", "influence node", "thing", "resource", "literal", "entity")
 
@@ -47,7 +48,7 @@ def _is_person(plan: Planning, node: Node) -> bool:
     branches = [either.children for either in node.having("either")]
     is_in_all = any(all(PERSON in role_nouns(plan, branch) for branch in own) for own in branches)
     nouns = role_nouns(plan, node)
-    are_agents = bool(nouns) and all(map(english.is_person_noun, nouns))
+    are_agents = bool(nouns) and all(own in AGENTS or english.is_person_noun(own) for own in nouns)
     return not class_ and (is_in_all or are_agents or PERSON in nouns)
 
 

@@ -170,6 +170,12 @@ def is_named_by(plan: Planning, node: Node, clause: Clause | Fragment) -> bool:
     return not nouns.class_of(node) or clause.role.noun == nouns.noun_of(plan, node)
 
 
+def is_unique(plan: Planning, node: Node) -> bool:
+    """Whether a phrase calls the node "the" something of another, so that there is likely just one."""
+    heads = (plan.fitting(plan.outline.facts.get(child), "head") for child in told(plan, node))
+    return any(own[0].words[2] == "the" for own in heads if own)
+
+
 def is_closed_role(clause: Clause) -> bool:
     """Whether a modifier after "the capital of X" could only be the capital's."""
     return ending((*clause.role.complement, *clause.rest)[-1]) == Ending.CLOSED  # type: ignore[union-attr]

@@ -79,9 +79,7 @@ def _command(plan: Planning, node: Node, is_count: bool) -> Parts:
         return *opening, phrases.described(plan, node, (), is_plural=True)
     is_one = any(map(clauses.is_ranking, phrases.told(plan, node))) or plan.outline.is_value(node)
     verb = plan.choose(node, "command", *(COMMANDS[2:] if plan.outline.is_value(node) else COMMANDS))
-    heads = [own for child in phrases.told(plan, node) for own in plan.fitting(plan.outline.facts.get(child), "head")]
-    may_be_one = verb != "list" and bool(heads) and heads[0].words[2] == "the"
-    many = not is_one and (not may_be_one or plan.choose(node, "number", "one", "many") == "many")
+    many = not is_one and (verb == "list" or not phrases.is_unique(plan, node))
     return *("name" if verb == "list" and is_one else verb).split(), phrases.described(
         plan, node, ("the",), many or None
     )
