@@ -39,3 +39,17 @@ def random_parts(rng: random.Random):
 
 def random_query(seed):
     return select(" ".join(random_parts(random.Random(seed))), head="?v0")
+
+
+def freebase_records():
+    """Each way to reach a country, with each thing to ask of it: queries of the kind that the default model words."""
+    ways = "capital national_anthem official_language currency_used form_of_government languages_spoken".split()
+    return [
+        {
+            "sparql": f"SELECT ?x {{ ?y ns:location.country.{way} ns:m.1 ; ns:location.country.{asked} ?x }}",
+            "names": {"m.1": "Ada"},
+        }
+        for way in ways
+        for asked in ways
+        if way != asked
+    ]

@@ -4,7 +4,7 @@ import os
 from types import SimpleNamespace
 
 import pytest
-from queries import random_query
+from queries import freebase_records
 
 from cqg.runtime import Generator, sessions
 from cqg.runtime.bundle import DEFAULT_BUNDLE, GPU_GRAPHS
@@ -14,14 +14,14 @@ DEVICE = os.environ.get("CQG_TEST_DEVICE", "cpu")
 
 
 def test_the_device_path_agrees_with_the_cpu(generator, examples):
-    records = examples + [random_query(seed) for seed in range(100)]
+    records = examples + freebase_records()
     on_device = Generator(device=DEVICE)
     if DEVICE == "cpu":
         on_device.writer.model = DeviceModel(tuple(DEFAULT_BUNDLE / name for name in GPU_GRAPHS), "cpu")
     pairs = [(a, b) for a, b in zip(generator.generate(records), on_device.generate(records)) if a.method == "model"]
     assert len(pairs) > 20
     # One is int8 and the other fp16, so near ties may fall either way.
-    assert sum(a.question == b.question for a, b in pairs) >= 0.8 * len(pairs)
+    assert sum(a.question == b.question for a, b in pairs) >= 0.95 * len(pairs)
 
 
 def test_cuda_without_a_gpu_says_what_to_install():

@@ -10,7 +10,7 @@ import pytest
 import sacrebleu
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from queries import random_parts, random_query, select
+from queries import freebase_records, random_parts, random_query, select
 
 from cqg.records import read_records
 from cqg.runtime import Generator
@@ -20,7 +20,7 @@ QUERY = "SELECT ?x WHERE { ns:m.0abc ns:people.person.place_of_birth ?x }"
 
 
 def test_results_do_not_depend_on_batch_threads_or_cache(generator, examples):
-    records = examples + [random_query(seed) for seed in range(150)]
+    records = examples + freebase_records() + [random_query(seed) for seed in range(100)]
     alone = Generator(cache=0, threads=1, device="cpu")
     expected = [alone.generate([record], n=2)[0] for record in records]
     assert sum(result.method == "model" for result in expected) > 20
@@ -99,7 +99,7 @@ def test_several_questions_differ_and_start_with_the_best(generator, examples):
         ("?x ns:film.film.film_casting_director ns:m.1", "cast", "produce"),
         (
             "ns:m.1 ns:people.person.spouse_s [ ns:people.marriage.spouse ?x ] . ?x ns:people.person.gender ns:m.02zsn",
-            "wife|female",
+            "wife|wives|female",
             "mother",
         ),
     ],
@@ -108,6 +108,26 @@ def test_a_relation_is_not_worded_as_its_neighbour(generator, pattern, wanted, b
     record = {"sparql": f"SELECT ?x {{ {pattern} }}", "names": {"m.1": "Ada", "m.02zsn": "Female"}}
     for question in generator.generate([record], n=5)[0].questions:
         assert re.search(wanted, question) and not re.search(barred, question), question
+
+
+def test_vary_picks_one_of_the_wordings_by_the_query():
+    records = [f"SELECT ?x {{ dbr:Person_{letter} dbo:birthPlace ?x }}" for letter in "abcdefghijklmnopqrst"]
+    results = Generator(vary=True).generate(records, n=8)
+    assert all(result.question in result.questions for result in results)
+    assert len({result.tokens for result in results}) >= 3
+    assert [result.question for result in Generator(vary=True, cache=0).generate(records[::-1])][::-1] == [
+        result.question for result in results
+    ]
+
+
+@pytest.mark.parametrize(
+    ("style", "form"),
+    [("question", r"[A-Z].*\?"), ("command", r"(Name|List|Give|Tell|Find|Show) .*\."), ("casual", r"[a-z].*[^?.]")],
+)
+def test_a_style_gives_its_form(style, form):
+    (result,) = Generator(styles=style).generate(["SELECT ?x { ?x a dbo:Film ; dbo:director dbr:Ada }"], n=4)
+    assert len(result.questions) == 4
+    assert all(re.fullmatch(form, question) for question in result.questions), result.questions
 
 
 def test_equal_shapes_are_decoded_once():
@@ -133,6 +153,7 @@ def test_a_schema_file_gives_labels_and_types(tmp_path):
         ({"bundle": "nowhere"}, "not a bundle"),
         ({"device": "tpu"}, "device must be"),
         ({"threads": 0}, "at least 1"),
+        ({"styles": "poem"}, "the styles are"),
         ({"names": "nowhere.tsv"}, "nowhere.tsv"),
         ({"simple_questions": "any"}, "reads no simple questions"),
     ],

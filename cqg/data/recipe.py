@@ -34,6 +34,7 @@ log = logging.getLogger(__name__)
 STYLE_ROUNDS = 3
 RECOMBINED = 0.42  # the share of made-up shapes that vary a real one
 DEV_PAIRS = 2000
+FINE_TUNING_PAIRS = 600  # at least, in an epoch
 MADE_UP = Example("", "", "", None, "", "grammar")
 
 
@@ -64,6 +65,8 @@ def build_corpus(config: DataConfig, data: Path, start: Assets | None, use_inver
         real, share = {pair.shape for pair in read.train}, min(DEV_PAIRS / len(taught), 0.1)
         held_back = {p.shape for p in taught if p.shape not in real and fraction_of(repr(p.shape)) < share}
         dev, taught = [p for p in taught if p.shape in held_back], [p for p in taught if p.shape not in held_back]
+    if start and peoples:  # their words and predicates start from nothing, so a few pairs must come up more often
+        peoples *= math.ceil(FINE_TUNING_PAIRS / len(peoples))
     assets = Assets(vocabulary, reader.schema, lexicon, "labels", use_inverse, style=style)
     return Corpus(peoples + taught, dev or (peoples + taught)[:200], assets, read.simple, read.test)
 

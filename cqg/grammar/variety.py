@@ -58,7 +58,7 @@ def stiffness(tokens: Tokens, fewest: int) -> float:
     # "with the writer Ada", "has Ada as its writer"
     threes = zip(tokens, tokens[1:], tokens[2:])
     attributes = sum(
-        one in HAVING and (two == "the" or (type(two) is int and three == "as")) for one, two, three in threes
+        one in HAVING and (two in ("the", "as") or (type(two) is int and three == "as")) for one, two, three in threes
     )
     words = [token for token in tokens if token not in ENDINGS]
     stranded = sum(one in PREPOSITIONS and two in STRANDING for one, two in pairwise(words))
