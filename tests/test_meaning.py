@@ -47,6 +47,7 @@ def test_every_further_wording_holds_every_name_and_value(generator):
         (select("?x a :Ship OPTIONAL { ?x :owner ?o } MINUS { ?o :coach :Kim }"), "may be unbound"),
         (select("{ SELECT ?x { ?x a :Ship } LIMIT 2 }", head="(COUNT(?x) AS ?n)"), "LIMIT"),
         (select("?x :motto ?m FILTER (LCASE(?m) = ?m)"), "with itself"),
+        (select("?x a/rdfs:subClassOf* :Ship MINUS { ?x a :Ship }"), "with and without its subclasses"),
     ],
 )
 def test_what_no_question_can_say_is_refused(generator, query, cause):

@@ -48,7 +48,9 @@ def flag_phrase(label: str) -> str:
         return "is marked"
     first, rest = words[0], words[1:]
     if rest and first in ("has", "have"):
-        is_perfect = rest[0] == "been" or (english.is_participle(rest[0]) and not english.can_be_noun(rest[-1]))
+        is_perfect = rest[0] == "been" or (
+            english.is_participle(rest[0]) and not (rest[1:] and english.can_be_noun(rest[-1]))
+        )
         return "has " + (" ".join(rest) if is_perfect else with_article(rest))
     if rest and first in english.COPULAS:
         return f"{_copula(first)} {_complement(rest)}"

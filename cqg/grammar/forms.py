@@ -71,13 +71,19 @@ def _inverted(clause: Clause, subject: Part) -> Parts:
     return (auxiliary, subject, "not", *rest) if clause.is_negated else (auxiliary, subject, *rest)
 
 
+def _of_many(part: Part) -> Part:
+    """A modifier, for its noun in the plural."""
+    if type(part) is Form:
+        return replace(part, is_plural=True)
+    return replace(part, parts=tuple(map(_of_many, part.parts))) if type(part) in (Text, Coordination) else part
+
+
 def _after_verb(clause: Clause, many: bool, is_person: bool) -> Parts:
     parts = clause.rest
     if role := clause.role:
         if many:
-            role = replace(
-                role, is_plural=True, determiner=() if role.determiner in (("a",), ("an",)) else role.determiner
-            )
+            determiner = () if role.determiner in (("a",), ("an",)) else role.determiner
+            role = replace(role, is_plural=True, determiner=determiner, modifiers=tuple(map(_of_many, role.modifiers)))
         parts = role, *parts
     return tuple([("their" if many or is_person else "its") if part is Pronoun.POSSESSIVE else part for part in parts])
 
@@ -101,10 +107,12 @@ def parts_of(form: Form) -> Parts:
 
 
 def _alternatives(alternatives: Alternatives, form: Form) -> Part:
-    branches = [
-        Coordination("and", tuple(Form(own, "predicate", form.is_plural, form.is_person) for own in branch))
-        for branch in alternatives.branches
-    ]
+    branches: list[Part] = []
+    for branch in alternatives.branches:
+        joined = Coordination("and", tuple(Form(own, "predicate", form.is_plural, form.is_person) for own in branch))
+        # Else a last "and" could be taken to stand outside the alternatives.
+        marked = ("both", joined) if len(branch) == 2 else ("(", joined, ")")
+        branches.append(Text(marked) if len(branch) > 1 else joined)
     return Coordination("or", (Text((alternatives.adverb, branches[0])), *branches[1:]))
 
 

@@ -144,6 +144,8 @@ def _cost(fact: Fact, pattern: Pattern) -> int | None:
         return None
     if own and not pattern.mark and pattern.words[2:3] == (own,) and _is_adjective(pattern.words[3:]):
         return None  # not "What is Ada tall?"
+    if fact.repeat and "direct" in pattern.words:
+        return None
     if pattern.mark and (fact.repeat or fact.extras or (pattern.mark == PREMODIFIER and fact.during)):
         return None
     vague = [spot for role, spot in pattern.spots.items() if role not in (*fact.parts, fact.own, RANK)]

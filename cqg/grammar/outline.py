@@ -118,7 +118,7 @@ class Outline:
 
     def attribute_noun(self, node: Node) -> tuple[str, ...]:
         """What a node is to its parent, if a noun says that."""
-        if node.operator and node.operator not in DERIVED:
+        if node.operator and node.operator not in DERIVED and not (node.operator == "if any" and node.children):
             return ()
         entry = self.phrasebook.of_relation(node.relation)
         return Fact(entry.patterns, "", {}, {}, (), self.phrasebook.fitted).noun_of(entry.node_role)
@@ -191,7 +191,7 @@ class Outline:
                 fact.repeat = relation.operator
         self.facts[node] = fact
         self.roles |= {part: (fact, role) for role, part in fact.parts.items()}
-        self.roles |= {part: (fact, "") for extra in fact.extras for part in extra.children}
+        self.roles |= {part: (fact, "") for extra in fact.extras for part in _parts_of_extra(extra)}
 
     def mediator_fact(self, node: Node) -> Fact | None:
         """A mediator with all its parts. One that no predicate leads to is said for its own sake, as in a count."""
@@ -206,7 +206,9 @@ class Outline:
             is_own_type = part.kind == "class" and part.words == type_words(node.relation.node_type)
             if part.operator == "during" and part.kind and not fact.during:
                 fact.during = child
-            elif is_extra or is_own_type:
+            elif (
+                is_extra or is_own_type or (part.operator == "if any" and node.relation.node_type == wikidata.STATEMENT)
+            ):
                 fact.extras.append(child)
             elif part.operator or not is_link(child) or role in fact.parts or role == own:
                 return None
@@ -267,6 +269,10 @@ class Outline:
 def _owner_and_label(node: Node) -> tuple[object, str, bool]:
     owner = node.parent.meant
     return owner if owner.slot < 0 else owner.slot, node.relation.label or node.operator, node.relation.inverted
+
+
+def _parts_of_extra(extra: Node) -> list[Node]:
+    return [extra] if extra.operator == "if any" else extra.children
 
 
 def _is_plain_part(node: Node) -> bool:

@@ -81,6 +81,9 @@ class Builder:
             return
         common = set.intersection(*(set(mentions(branch)) for branch in branches))
         anchor = self._anchor([name for name in common if scope.find(name) is not None], branches, scope)
+        if anchor is None and operator == "optional":  # it may be about a name that the columns are about
+            named = (link.subject for link in branches[0].links if type(link.subject) is not str)
+            anchor = next((name for name in named if name in scope.vertices), None)  # type: ignore[assignment]
         is_sentence = anchor is None and scope.is_sentence
         if anchor is None and not is_sentence:
             if any(all(scope.find(name) is None for name in mentions(branch)) for branch in branches):
@@ -152,7 +155,9 @@ class Builder:
     def _is_quantity(self, node: int, scope: Scope) -> bool:
         """Things and their names have an order, but none is larger than another."""
         links = [edge for edge in scope.edges if edge.predicate and node in (edge.source, edge.target)]
-        return bool(links) and all(edge.source != node and edge.predicate.text not in LABELS for edge in links)  # type: ignore[union-attr]
+        predicates = [edge.predicate.text.lower() for edge in links if edge.predicate]
+        is_name = any(iri.endswith(("label", "name", "title")) for iri in predicates)
+        return bool(links) and not is_name and all(edge.source != node for edge in links)
 
     def connect(self, pattern: Pattern, scope: Scope, needed: set[str], asked: str = "") -> None:
         """Joins each part of a scope to its anchor. `asked` is the operator for a part of which something is asked."""

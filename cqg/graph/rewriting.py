@@ -104,6 +104,7 @@ def _merged(union: list[Pattern], fresh: Callable[[], str]) -> Pattern | None:
 
 def skip_subclasses(pattern: Pattern, uses: Counter[str]) -> None:
     """ "type/subclass*" is how a graph without inference says "type"."""
+    written = {link: part for part in nested(pattern) for link in part.links}
     for part in nested(pattern):
         for climb in [link for link in part.links if link.repeat == "*" and uses[link.subject] == 2]:  # type: ignore[index]
             for at, link in enumerate(part.links):
@@ -111,6 +112,8 @@ def skip_subclasses(pattern: Pattern, uses: Counter[str]) -> None:
                 if is_type and link.object == climb.subject:
                     part.links[at] = link._replace(object=climb.object)
                     part.links.remove(climb)
+                    if written.get(link._replace(object=climb.object), part) is not part:
+                        raise unsupported("one class both with and without its subclasses")
                     break
 
 
@@ -192,10 +195,11 @@ def _needs(test: Value, variables: set[str]) -> bool:
 
 
 def drop_usual_languages(pattern: Pattern, uses: Counter[str]) -> None:
-    """That a text is English goes unsaid where it is shown or matched, unless that is under a negation."""
-    for test in [test for test in pattern.tests if is_call(test, "LANGUAGE")]:
-        variable, *codes = test.arguments
-        if uses[variable] > 2 and all(languages.is_usual(code.text) for code in codes):
+    """That a text is English goes unsaid where it is shown or matched, unless negated or beside another language."""
+    tests = [test for test in pattern.tests if is_call(test, "LANGUAGE")]
+    are_usual = all(languages.is_usual(code.text) for test in tests for code in test.arguments[1:])
+    for test in tests if are_usual else ():
+        if uses[variable := test.arguments[0]] > 2:
             pattern.tests.remove(test)
             uses[variable] -= 1
     required = [test for test in pattern.tests if type(test) is Pattern]

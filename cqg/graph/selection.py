@@ -178,7 +178,7 @@ class SelectionReader:
         for part in (pattern, *pattern.optionals):
             for link in [link for link in part.links if link.predicate.text in LABELS]:
                 label = link.object
-                is_foreign = any(is_call(test, "LANGUAGE") and label in test.arguments for test in part.tests)
+                is_foreign = any(is_call(test, "LANGUAGE") for test in part.tests)
                 if link.subject not in shown or label not in shown or is_foreign:
                     continue
                 is_unused = uses[label] == 1 + shown.count(label) + selection.keys.count(label)  # type: ignore[index, arg-type]

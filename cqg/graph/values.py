@@ -11,6 +11,10 @@ DATE = re.compile(
     r"(?P<year>-?\d{1,4})(?:-(?P<month>0\d|1[0-2])(?:-(?P<day>[012]\d|3[01])"
     r"(?:[T ](?P<time>\d\d:\d\d)(?P<seconds>:\d\d(?:\.\d+)?)?)?)?)?(?P<zone>Z|[+-]\d\d:\d\d)?"
 )
+DURATION = re.compile(
+    r"P(?:(?P<year>\d+)Y)?(?:(?P<month>\d+)M)?(?:(?P<day>\d+)D)?"
+    r"(?:T(?:(?P<hour>\d+)H)?(?:(?P<minute>\d+)M)?(?:(?P<second>[\d.]+)S)?)?"
+)
 NUMBER = re.compile(r"[+-]?(?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d+)?")
 TIME_KINDS = ("year", "date", "now", "dates", "ago", "years ago")
 AS_THEY_ARE = ("count", "now", "ago", "years ago")
@@ -32,6 +36,8 @@ def describe_value(text: str, datatype: str) -> tuple[str, str]:
         return "language", " or ".join(map(language_name, text.split("|")))
     if datatype == "piece":
         return "piece", text.translate(ESCAPES)
+    if datatype.endswith("duration") and (duration := describe_duration(text)):
+        return "number", duration
     date = DATE.fullmatch(text) if datatype in DATE_TYPES or (len(text) >= 10 and text[4] == "-") else None
     if date:
         return _describe_date(date)
@@ -39,6 +45,13 @@ def describe_value(text: str, datatype: str) -> tuple[str, str]:
         return "number", text + datatype.removeprefix("unit") if datatype.startswith("unit ") else text
     # Only quotation marks can show that a text is empty, or has spaces at its ends.
     return "text" if text and text == text.strip() else "piece", text.translate(ESCAPES)
+
+
+def describe_duration(text: str) -> str:
+    """ "1 year and 6 months" for P1Y6M. Empty for what is no duration."""
+    found = DURATION.fullmatch(text)
+    amounts = {unit: amount for unit, amount in found.groupdict().items() if amount} if found else {}
+    return " and ".join(f"{amount} {unit}{'' if amount == '1' else 's'}" for unit, amount in amounts.items())
 
 
 def _describe_date(date: re.Match[str]) -> tuple[str, str]:

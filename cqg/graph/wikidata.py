@@ -9,7 +9,9 @@ from cqg.graph.patterns import Link, Operand, Pattern, nested
 from cqg.graph.syntax import (
     RDF_TYPE,
     RDFS,
+    Call,
     Constant,
+    Filter,
     Group,
     Optional,
     Select,
@@ -48,7 +50,7 @@ DETAILS = {
     ONTOLOGY + "geoLatitude": "latitude",
     ONTOLOGY + "geoLongitude": "longitude",
     ONTOLOGY + "geoGlobe": "globe",
-    ONTOLOGY + "rank": "rank",
+    ONTOLOGY + "rank": "statement rank",
     "http://www.w3.org/ns/prov#wasDerivedFrom": "reference",
 }
 
@@ -166,8 +168,14 @@ def with_served_labels(select: Select, terms: Terms) -> tuple[Select, dict[str, 
                     served[name] = thing, terms.text(predicate)
                 case Triple(_, _, Constant() as languages):
                     codes += re.findall(r"[a-z][\w-]*", re.sub(r"\[.*?\]", "", terms.text(languages)))
-    elements = [Optional(Group((Triple(thing, Constant("iri", iri), name),))) for name, (thing, iri) in served.items()]
+    foreign = codes[0] if codes and not is_usual(codes[0]) else ""
+    elements = []
+    for name, (thing, iri) in served.items():
+        # A label that is only shown has its language said once, for the whole answer.
+        tests = [Filter(Call("=", (Call("LANG", (name,)), Constant("literal", foreign))))]
+        triple = Triple(thing, Constant("iri", iri), name)
+        elements.append(Optional(Group((triple, *(tests if foreign and name in in_pattern else ())))))
     things = {name: thing for name, (thing, iri) in served.items() if iri == SERVED["Label"]}
     is_shown = not served.keys().isdisjoint(_variables(select.columns))
-    language = codes[0] if is_shown and codes and not is_usual(codes[0]) else ""
+    language = foreign if is_shown else ""
     return select._replace(where=Group((*select.where.elements, *elements))), things, language

@@ -1,6 +1,5 @@
 """Tests of time that take many words in SPARQL: a bound that holds if there is a date at all, and "years ago"."""
 
-import re
 from typing import NamedTuple
 
 from cqg.graph import freebase, wikidata
@@ -9,9 +8,7 @@ from cqg.graph.patterns import Operand, Pattern, Value, is_call
 from cqg.graph.syntax import XSD, Call, Constant
 from cqg.graph.terms import Terms
 from cqg.graph.tree import MIRRORED
-
-DURATION = re.compile(r"P(\d+)([YMD])")
-UNITS = {"Y": "year", "M": "month", "D": "day"}
+from cqg.graph.values import describe_duration
 
 
 class Comparison(NamedTuple):
@@ -63,12 +60,8 @@ def time_ago(value: Value, terms: Terms) -> tuple[str, str] | None:
         return None
     if _is_this_year(uncast(value.arguments[0], terms)) and terms.text(amount).isdigit():
         return amount.text, "years ago"
-    if (
-        is_call(value.arguments[0], "NOW")
-        and _is_duration(amount)
-        and (found := DURATION.fullmatch(terms.text(amount)))
-    ):
-        return f"{found[1]} {UNITS[found[2]]}{'' if found[1] == '1' else 's'}", "ago"
+    if is_call(value.arguments[0], "NOW") and _is_duration(amount) and (words := describe_duration(terms.text(amount))):
+        return words, "ago"
     return None
 
 

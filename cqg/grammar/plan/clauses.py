@@ -156,6 +156,8 @@ def _without_patterns(plan: Planning, node: Node, use: Use) -> Clause | Fragment
         if relation.inverted:
             return Clause(verb, tuple(rest), subject=other, gap=Gap(), says=says)
         return Clause(verb, (*rest, other), says=says)
+    if operator == "!=" and relation.kind == "year":
+        return Clause("is", ("not", "in", other), says=says)
     if operator in ("=", "!=", "one of"):
         return Clause("is", ("other than", other) if operator == "!=" else (other,), says=says)
     raise unsupported(f"{relation.label or operator!r} in this place, where no wording says it")
@@ -170,7 +172,22 @@ def _condition(plan: Planning, node: Node) -> Clause:
     return Clause("is", ("such", "that", sentence), says=(node,))
 
 
+def _for_every(plan: Planning, node: Node) -> Clause | None:
+    """ "Bought every product", where there is no product that the node did not buy."""
+    members, inner = node.having("where"), node.having("not")
+    if len(node.children) != 2 or len(members) != 1 or len(inner) != 1 or len(inner[0].children) != 1:
+        return None
+    (member,), (fact,) = members, inner[0].children
+    if not member.is_variable or member.references != [fact] or fact.children:
+        return None
+    plan.stand_ins[member] = phrases.described(plan, member, ("every",))
+    said = predicate(plan, fact)
+    return replace(said, whose=(), says=(*said.says, node, inner[0]))
+
+
 def _negation(plan: Planning, node: Node) -> Clause:
+    if every := _for_every(plan, node):
+        return every
     said = predicates_of(plan, node)
     if len(said) == 1 and (plain := negated(said[0], node.children[0])):
         return replace(plain, says=(*plain.says, node))

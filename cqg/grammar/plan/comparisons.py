@@ -1,5 +1,7 @@
 """Comparisons and superlatives."""
 
+from typing import Literal
+
 from cqg.grammar.match import Fact, Use
 from cqg.grammar.operators import operator_words
 from cqg.grammar.plan import nouns, phrases
@@ -7,6 +9,7 @@ from cqg.grammar.plan.planning import Planning
 from cqg.grammar.syntax import Clause, Closed, Fragment, Parts, Text
 from cqg.graph import Node
 
+Place = Literal["value", "amount", "object"]  # "a size larger than", "more than 3 rooms", "earns more than"
 COMPARATIVES = {
     "less": ("less than", "lower than", "smaller than", "under", "below"),
     "more": ("more than", "greater than", "higher than", "larger than", "over", "above"),
@@ -14,6 +17,7 @@ COMPARATIVES = {
     "after": ("after", "later than"),
 }
 OF_AMOUNTS = {"less": ("fewer than", "less than", "under"), "more": ("more than", "over")}
+OF_SIZE = ("lower than", "smaller than", "greater than", "higher than", "larger than")  # no verb's object
 SUPERLATIVES = {
     "largest": ("largest", "highest", "biggest", "greatest"),
     "smallest": ("smallest", "lowest"),
@@ -30,7 +34,8 @@ def operator_word(node: Node) -> str:
     return next(iter(operator_words(node.relation, node.parent.meant.relation)), "")
 
 
-def comparison(plan: Planning, node: Node, is_amount: bool = False) -> Text:
+def comparison(plan: Planning, node: Node, place: Place = "value") -> Text:
+    is_amount = place == "amount"
     word, kind, operator = operator_word(node), node.relation.kind, node.relation.directed
     if kind in ("ago", "years ago"):
         if operator == ">":
@@ -43,6 +48,8 @@ def comparison(plan: Planning, node: Node, is_amount: bool = False) -> Text:
         return Text((*AGO[operator], nouns.bare_name(plan, node)))
     if word in COMPARATIVES:
         options = OF_AMOUNTS.get(word, (word,)) if is_amount else COMPARATIVES[word]
+        if place == "object":
+            options = tuple(option for option in options if option not in OF_SIZE)
         if kind in ("", "function"):  # "over the budget of X" is no comparison
             options = tuple(option for option in options if option not in ("over", "above", "under", "below"))
         words: Parts = tuple(
@@ -53,9 +60,9 @@ def comparison(plan: Planning, node: Node, is_amount: bool = False) -> Text:
     return Text((*words, phrases.phrase(plan, node)), (node,))
 
 
-def tests(plan: Planning, node: Node, is_amount: bool = False) -> Text:
+def tests(plan: Planning, node: Node, place: Place = "value") -> Text:
     """All the comparisons of a value: "more than 5 and less than 9"."""
-    own = [comparison(plan, test, is_amount) for test in sorted(plan.outline.spoken(node), key=_is_upper_bound)]
+    own = [comparison(plan, test, place) for test in sorted(plan.outline.spoken(node), key=_is_upper_bound)]
     return Text((*(part for test in own[:-1] for part in (Closed(test), "and")), own[-1]), (node,))
 
 

@@ -27,7 +27,7 @@ from cqg.graph import Node
 
 REPEATS = {
     "+": ("directly", "or", "indirectly"),
-    "*": ("(", "in", "any", "number", "of", "steps", ")"),
+    "*": ("(", "in", "zero", "or", "more", "steps", ")"),
     "?": ("(", "in", "at most", "one", "step", ")"),
     "if any": ("(", "if", "at", "all", ")"),
 }
@@ -123,11 +123,12 @@ def _filled(plan: Planning, fact: Fact, words: Parts, is_followed: bool = False)
         elif _is_open(fact, word) and (is_followed or any(isinstance(own, Spot) for own in words[at:])):
             parts.append(Closed(_spot(plan, fact, word)))
         else:
-            parts.append(_spot(plan, fact, word))
+            parts.append(_spot(plan, fact, word, is_first=at == 1))
     return tuple(parts)
 
 
-def _spot(plan: Planning, fact: Fact, spot: Spot) -> Part:
+def _spot(plan: Planning, fact: Fact, spot: Spot, is_first: bool = False) -> Part:
+    """`is_first` says that it comes right after the verb."""
     preposition = (spot.preposition,) if spot.preposition else ()
     if spot.role not in fact.parts:
         known = [own.words for own in fact.patterns if own.mark == NOUN and own.about == spot.role and not own.spots]
@@ -138,7 +139,7 @@ def _spot(plan: Planning, fact: Fact, spot: Spot) -> Part:
         return Text((), (node,))
     is_fit = spot.preposition == "on" if filler.is_time else not spot.preposition
     if filler.state == "compared" and is_fit:
-        return comparisons.tests(plan, node, is_amount=spot.takes == "amount")
+        return comparisons.tests(plan, node, "amount" if spot.takes == "amount" else "object" if is_first else "value")
     if filler.state == "ranked" and (is_fit if filler.is_time else spot.takes == "amount"):
         return comparisons.ranking_adverb(plan, node)
     if preposition and node.relation.kind in ("year", "date"):
@@ -166,6 +167,10 @@ def _adjuncts(plan: Planning, fact: Fact, pattern: Pattern) -> tuple[Parts, Part
         else:
             found.append((node.relation.is_time, _by_label(plan, ("with",), node, role)))
     for extra in fact.extras:
+        if extra.operator == "if any":
+            opening: Parts = ("with", "either", "no", *plan.outline.attribute_noun(extra), "or")
+            found.append((True, _by_label(plan, opening, extra, "")))
+            continue
         opening = ("without",) if extra.operator == "not" else ("optionally", "with")
         found.append(
             (True, Text((_by_label(plan, opening, extra.children[0], ""),) if extra.children else (), (extra,)))
@@ -239,6 +244,7 @@ def _named_attribute(plan: Planning, node: Node, noun: Parts, is_only: bool) -> 
     if (
         node.original
         and node.meant not in plan.stand_ins
+        and node.meant.operator in ("root", "each")
         and not node.children
         and nouns.key_noun(plan, node.meant)[-len(noun) :] == noun
     ):

@@ -86,7 +86,11 @@ def is_superlative(plan: Planning, top: Node) -> bool:
     key = top.children[0]
     is_text = expressions.name_of(key) in ("LCASE", "UCASE", "CONCAT", "SAMPLE", "GROUP_CONCAT")
     relation = key.meant.relation
-    is_value = key.meant in plan.outline.absorbed and not key.meant.children and relation.label not in ("label", "name")
+    is_value = (
+        key.meant in plan.outline.absorbed
+        and not key.meant.children
+        and not relation.label.lower().endswith(("label", "name", "title"))
+    )
     return len(top.children) == 1 and not is_text and (bool(expressions.name_of(key)) or is_value)
 
 

@@ -134,6 +134,11 @@ def described(plan: Planning, node: Node, determiner: Parts | None = None, is_pl
     verbs = [english.stem(own.verb) for own in said.values() if isinstance(own, Clause)]
     if whole.noun and whole.is_person and not nouns.class_of(node) and english.stem(whole.noun[-1]) in verbs:
         whole.noun = nouns.PERSON  # not "the director who directed"
+    is_free = determiner is None and node.scope.operator == "root" and node not in plan.outline.referred
+    is_ranked = any(clauses.is_ranking(child) for child in said)
+    if is_free and node.parent.operator == "count" and (said or nouns.class_of(node)) and not is_ranked:
+        # "How many towns was a painter born in?" would count for each painter.
+        return with_modifiers(plan, node, replace(whole, is_plural=True), said)
     whole = with_modifiers(plan, node, whole, said)
     if (
         whole.noun == nouns.PERSON
@@ -144,12 +149,9 @@ def described(plan: Planning, node: Node, determiner: Parts | None = None, is_pl
         whole.noun = ()
     whole.is_any = node.scope.operator == "not"
     if determiner is None and (whole.noun or whole.before):
-        is_ranked = any(clauses.is_ranking(child) for child in said)
-        # "How many towns was the person born in?" would count for just one person.
-        is_counted_over = plan.subject is not None and plan.subject.operator == "count"
-        can_be_definite = (
-            said and node.scope.operator == "root" and not (node in plan.outline.unlike or is_counted_over)
-        )
+        is_asked = plan.subject is not None and plan.subject.operator != "count"  # "the" would mislead in yes or no
+        is_positive = node.scope.operator == "root" and not node.having("not")
+        can_be_definite = said and is_asked and is_positive and node not in plan.outline.unlike
         article = "the" if is_ranked else plan.choose(node, "article", "a", "the") if can_be_definite else "a"
         whole.determiner = (article,)
     return whole

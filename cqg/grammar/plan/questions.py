@@ -217,7 +217,7 @@ def _for_subject(plan: Planning, subject: Node, columns: list[Node]) -> Parts:
 
 def _for_each_group(plan: Planning, key: Node, asked: list[Node]) -> Parts:
     """The short way, where one fact joins each member to a key of which nothing else is said: "… per department"."""
-    is_bare = not phrases.told(plan, key) and plan.outline.absorbed.isdisjoint(key.children)
+    is_bare = not (phrases.told(plan, key) or key.having("one of")) and plan.outline.absorbed.isdisjoint(key.children)
     if not is_bare or len(key.references) != 2 or len(asked) != 1 or not expressions.is_aggregate(asked[0]):
         return ()
     over = expressions.collection(asked[0].meant)
