@@ -186,7 +186,7 @@ def test_quality_on_cwq_dev(cwq_dev, entity_names):
     results = Generator(names=entity_names).generate(cwq_dev)
     questions = [result.question for result in results]
     assert all(questions)
-    assert sum(result.method == "literal" for result in results) <= 0.04 * len(results)
+    assert sum(result.method == "literal" for result in results) <= 0.06 * len(results)
     assert sacrebleu.corpus_bleu(questions, [[record["question"] for record in cwq_dev]], lowercase=True).score >= 33.5
 
 

@@ -138,8 +138,7 @@ def unsaid(tokens: Tokens, tree: list[Node], rules: Rules) -> Fault | None:
 
 
 def _is_untyped(tree: list[Node]) -> bool:
-    relations = (node.relation for node in tree)
-    return any(own.label and not own.parent_type and not own.words for own in relations)
+    return bool([own for node in tree if (own := node.relation).label and not own.parent_type and not own.words])
 
 
 def _operator_fits(tokens: Tokens, node: Node) -> bool:

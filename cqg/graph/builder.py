@@ -165,6 +165,8 @@ class Builder:
         self._inline_values(scope, {scope.vertices[name] for name in needed if name in scope.vertices})
         while True:
             reached = draft.distances(scope.anchor)
+            if len(reached) == len(draft.vertices):
+                return
             apart = [edge for edge in scope.edges if edge.source not in reached]
             referred = {vertex.same_as for vertex in draft.vertices}
             lone = [

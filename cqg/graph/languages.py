@@ -8,9 +8,11 @@ USUAL = frozenset(("", "en", "mul"))  # English, or no language
 
 
 def _tested_variable(value: Value) -> str | None:
-    while is_call(value, "STR", "LCASE"):
-        value = value.arguments[0]
-    return value.arguments[0] if is_call(value, "LANG") and type(value.arguments[0]) is str else None
+    while type(value) is Call and value.arguments:
+        name, value = value.name, value.arguments[0]
+        if name not in ("STR", "LCASE"):
+            return value if name == "LANG" and type(value) is str else None
+    return None
 
 
 def _codes(test: Value, terms: Terms) -> tuple[str, list[str]] | None:
@@ -20,8 +22,9 @@ def _codes(test: Value, terms: Terms) -> tuple[str, list[str]] | None:
     name, arguments, _ = test
     if name in ("=", "LANGMATCHES", "IN"):
         subject, *options = arguments if type(arguments[0]) is Call else arguments[::-1]
-        if (variable := _tested_variable(subject)) and all(type(option) is Constant for option in options):
-            return variable, [terms.text(option).lower() for option in options]  # type: ignore[arg-type]
+        if variable := _tested_variable(subject):
+            named = [terms.text(option).lower() for option in options if type(option) is Constant]
+            return (variable, named) if len(named) == len(options) else None
     elif name == "||":
         variables, codes = set(), []
         for part in arguments:
@@ -56,7 +59,7 @@ def language_test(test: Call, terms: Terms) -> Call | None:
 
 def spares_all_but_foreign_text(test: Value, terms: Terms) -> bool:
     """Whether it is the guard that datasets put on an answer that might be text."""
-    if not is_call(test, "||") or not any(map(_passing_non_literal, test.arguments)):
+    if type(test) is not Call or test.name != "||" or not any(map(_passing_non_literal, test.arguments)):
         return False
     found = _codes(test, terms)
     return found is not None and USUAL.issuperset(found[1])

@@ -149,7 +149,7 @@ def with_served_labels(select: Select, terms: Terms) -> tuple[Select, dict[str, 
 
     Also gives the thing that each label stands for, and the language, if it is not English.
     """
-    services = list(filter(_is_label_service, select.where.elements))
+    services = [own for own in select.where.elements if type(own) is Source and _is_label_service(own)]
     outputs = select.columns + select.group_by + select.order_by
     asked = {name for output in outputs for name in _variables(output.value)}
     if not services and not any(name.endswith("Label") for name in asked):

@@ -6,6 +6,7 @@ import zlib
 from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 import orjson
@@ -88,7 +89,7 @@ class Writer:
         is_models = (
             "question" in self.styles
             and is_plain(tree)
-            and all(self._is_trained(node.relation) for node in tree)
+            and all(map(self._is_trained, map(attrgetter("relation"), tree)))
             and (lexicon is None or lexicon.familiar_places.issuperset(contexts(tree)))
         )
         return Attempt(request, tree, self.searcher.problem(tree, request.sub_questions) if is_models else None)
