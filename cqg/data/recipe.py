@@ -1,14 +1,11 @@
 """The training data of a model that is meant to be used: the grammar's wordings, and people's that pass the check."""
 
-import gzip
 import logging
 import math
 import random
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-
-import orjson
 
 from cqg.check.familiarity import is_plain
 from cqg.check.faults import Candidate, first_fault, unsaid
@@ -27,7 +24,7 @@ from cqg.grammar.signatures import entry_key
 from cqg.grammar.style import Styled, Weights
 from cqg.graph import Node, QueryError, Relation, Shape, ShapeReader
 from cqg.graph.shape import predicates_of
-from cqg.runtime.assets import Assets
+from cqg.runtime.assets import Assets, pack_style, unpack_style
 from cqg.runtime.features import JOINT, inflections
 
 log = logging.getLogger(__name__)
@@ -44,7 +41,7 @@ def build_corpus(config: DataConfig, data: Path, start: Assets | None, use_inver
     reader, known = read.reader, start.lexicon if start and start.lexicon else Lexicon()
     style = start.style if start else _learn_style(read) if config.phrasebook else b""
     peoples, learned = _peoples_pairs(read, known, config.min_count) if config.own_wordings else ([], Lexicon())
-    teacher = _Teacher(reader, orjson.loads(gzip.decompress(style)) if style else {}, read.barred, learned)
+    teacher = _Teacher(reader, dict(unpack_style(style)), read.barred, learned)
     taught = teacher.pairs(Counter(pair.shape for pair in read.train), config.constructed)
     if not peoples and not taught:
         raise ValueError(f"no training pair can be used: {dict(read.skipped) or 'the files are empty'}")
@@ -75,7 +72,7 @@ def _learn_style(read: Reading) -> bytes:
     questions: dict[Shape, list[Reference]] = defaultdict(list)
     for shape, _, example in read.train:
         questions[shape].append(Reference(example.question, read.reader.read(example.sparql, example.names)[1]))
-    return gzip.compress(orjson.dumps(learn_style(questions, read.reader, STYLE_ROUNDS)), mtime=0)
+    return pack_style(learn_style(questions, read.reader, STYLE_ROUNDS))
 
 
 def _peoples_pairs(read: Reading, known: Lexicon, min_count: int) -> tuple[list[Pair], Lexicon]:

@@ -3,7 +3,7 @@
 import math
 import random
 from bisect import bisect
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import accumulate, chain, repeat
 from typing import TypeAlias
 
@@ -31,7 +31,13 @@ def plain_wording(tree: list[Node], phrasebook: Phrasebook) -> Tokens:
 class Styled:
     """The wordings of one tree."""
 
-    def __init__(self, tree: list[Node], phrasebook: Phrasebook, weights: Weights, rng: random.Random | None) -> None:
+    def __init__(
+        self,
+        tree: list[Node],
+        phrasebook: Phrasebook,
+        weights: Mapping[str, dict[str, float]],
+        rng: random.Random | None,
+    ) -> None:
         self.outline, self.weights, self.rng = Outline(tree, phrasebook), weights, rng
         self._scores: dict[tuple[Point, str], list[float]] = {}
         self._contexts: dict[Node, list[str]] = {}

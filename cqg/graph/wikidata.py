@@ -161,8 +161,8 @@ def with_served_labels(select: Select, terms: Terms) -> tuple[Select, dict[str, 
             served[name] = name.removesuffix(ending), SERVED[ending]
     codes: list[str] = []
     for service in services:
-        terms.text(service.name)  # type: ignore[union-attr, arg-type]
-        for triple in service.pattern.elements:  # type: ignore[union-attr]
+        terms.text(service.name)  # type: ignore[arg-type]
+        for triple in service.pattern.elements:
             match triple:
                 case Triple(str(thing), Constant() as predicate, str(name)):
                     served[name] = thing, terms.text(predicate)

@@ -12,7 +12,7 @@ import torch
 from cqg.models.architectures import Network, build_network
 from cqg.models.config import ModelConfig
 from cqg.records.writing import replacing
-from cqg.runtime.assets import Assets
+from cqg.runtime.assets import Assets, style_of_format_2
 from cqg.runtime.features import Vocabulary
 
 CHECKPOINT_VERSION = 3  # 1 had no style; 1 and 2 had no Tree-LSTM in a compact model, and a smaller phrase notation
@@ -69,7 +69,8 @@ class Checkpoint:
             raise ValueError(
                 f"{path} has checkpoint format {version}, and this release reads up to {CHECKPOINT_VERSION}"
             )
-        assets = Assets.from_dict(orjson.loads(stored["assets"]), bytes.fromhex(stored.get("style", "")))
+        style = bytes.fromhex(stored.get("style", ""))
+        assets = Assets.from_dict(orjson.loads(stored["assets"]), style_of_format_2(style) if version == 2 else style)
         model = build_network(ModelConfig.stored(stored["model"], stored["version"]), assets.vocabulary)
         model.load_state_dict(stored["weights"])
         return cls(model.eval(), assets, stored["progress"])

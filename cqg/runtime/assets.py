@@ -1,11 +1,32 @@
 """All that a model needs beside its weights. Checkpoints and bundles store the same."""
 
+import gzip
+from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
+import orjson
+
 from cqg.check.lexicon import Lexicon
+from cqg.grammar.style import Weights
 from cqg.graph import Schema, freebase
 from cqg.runtime.features import Vocabulary
+from cqg.runtime.packed import Packed, pack
+
+CONTEXTS_IN_A_PART = 64  # a query looks up some fifty contexts, and should not pay for all the others
+
+
+def pack_style(weights: Weights) -> bytes:
+    return pack(weights, 1 + len(weights) // CONTEXTS_IN_A_PART) if weights else b""
+
+
+def unpack_style(style: bytes) -> Mapping[str, dict[str, float]]:
+    return Packed(style) if style else {}
+
+
+def style_of_format_2(stored: bytes) -> bytes:
+    """It was gzipped JSON."""
+    return pack_style(orjson.loads(gzip.decompress(stored))) if stored else b""
 
 
 @dataclass
@@ -17,7 +38,7 @@ class Assets:
     use_inverse: bool
     sub_questions: int = 1
     search: dict[str, Any] = field(default_factory=dict)  # for _core.SearchOptions
-    style: bytes = b""  # of a model that has learned from the grammar: the style's weights, as gzipped JSON
+    style: bytes = b""  # of a model that has learned from the grammar: the style's weights, by `pack_style`
 
     def to_dict(self) -> dict[str, Any]:
         """All but the style."""

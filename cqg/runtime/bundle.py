@@ -9,14 +9,14 @@ from typing import Any
 
 import orjson
 
-from cqg.runtime.assets import Assets
+from cqg.runtime.assets import Assets, style_of_format_2
 from cqg.runtime.packed import Packed, pack
 
 BUNDLE_VERSION = 3  # 1 had no style, and its predicates among the assets; for 2, see `ModelConfig.stored`
 DEFAULT_BUNDLE = Path(__file__).parent / "default_bundle"
 MANIFEST = "bundle.json"
 ASSETS = "assets.json.gz"
-STYLE = "style.json.gz"
+STYLE = "style.zip"
 PREDICATES = "predicates.zip"
 CPU_GRAPHS = ("encoder.onnx", "decoder_step.onnx")
 GPU_GRAPHS = ("encoder.fp16.onnx", "decoder_step.fp16.onnx")
@@ -50,6 +50,8 @@ def _read_assets(folder: Path, version: int) -> Assets:
     if version == 1:
         return Assets.from_dict(stored, b"")
     stored["schema"]["predicates"] = Packed((folder / PREDICATES).read_bytes())
+    if version == 2:
+        return Assets.from_dict(stored, style_of_format_2((folder / "style.json.gz").read_bytes()))
     return Assets.from_dict(stored, (folder / STYLE).read_bytes())
 
 

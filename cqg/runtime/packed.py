@@ -4,22 +4,22 @@ import io
 import zipfile
 import zlib
 from collections.abc import Iterator, Mapping
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 import orjson
 
-PARTS = 64
+LOOKUPS_KEPT = 1 << 17
 
 
-def _part_of(key: str) -> str:
-    return f"{zlib.crc32(key.encode(errors='replace')) % PARTS}.json"
+def _part_of(key: str, count: int) -> str:
+    return f"{zlib.crc32(key.encode(errors='replace')) % count}.json"
 
 
-def pack(table: Mapping[str, Any]) -> bytes:
-    parts: dict[str, dict[str, Any]] = {f"{part}.json": {} for part in range(PARTS)}
+def pack(table: Mapping[str, Any], count: int = 64) -> bytes:
+    parts: dict[str, dict[str, Any]] = {f"{part}.json": {} for part in range(count)}
     for key, value in table.items():
-        parts[_part_of(key)][key] = value
+        parts[_part_of(key, count)][key] = value
     with zipfile.ZipFile(buffer := io.BytesIO(), "w") as archive:
         for name, part in parts.items():
             archive.writestr(zipfile.ZipInfo(name), orjson.dumps(part), zipfile.ZIP_DEFLATED)
@@ -31,7 +31,8 @@ class Packed(Mapping[str, Any]):
 
     def __init__(self, content: bytes) -> None:
         self._archive = zipfile.ZipFile(io.BytesIO(content))
-        self._part = cache(self._read)
+        self._part, self._count = cache(self._read), len(self._archive.filelist)
+        self.get = lru_cache(LOOKUPS_KEPT)(super().get)  # type: ignore[method-assign]
 
     def _read(self, name: str) -> dict[str, Any]:
         try:
@@ -40,7 +41,7 @@ class Packed(Mapping[str, Any]):
             raise RuntimeError(f"the bundle is damaged: {error!r}") from None
 
     def __getitem__(self, key: str) -> Any:
-        return self._part(_part_of(key))[key]
+        return self._part(_part_of(key, self._count))[key]
 
     def __iter__(self) -> Iterator[str]:
         return (key for name in self._archive.namelist() for key in self._part(name))

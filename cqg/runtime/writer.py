@@ -1,26 +1,23 @@
 """From shapes to templates that say them: the model's where they pass the check, else the grammar's."""
 
-import gzip
 import random
 import zlib
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from operator import attrgetter
 from typing import Any, NamedTuple
 
-import orjson
-
 from cqg.check.familiarity import contexts, is_plain
 from cqg.check.faults import Candidate, first_fault
 from cqg.check.lexicon import RELATIONS_KEPT
 from cqg.grammar.phrasebook import Phrasebook
-from cqg.grammar.style import Styled, Weights
+from cqg.grammar.style import Styled
 from cqg.grammar.template import Template, Tokens
 from cqg.grammar.variety import DEFAULT_STYLES, further_wordings, in_style, most_natural
 from cqg.graph import Node, QueryError, Relation, Shape, ShapeReader
 from cqg.graph.tree import release
-from cqg.runtime.assets import Assets
+from cqg.runtime.assets import Assets, unpack_style
 from cqg.runtime.features import role_of
 from cqg.runtime.search import Found, Model, Problem, Searcher
 
@@ -69,8 +66,8 @@ class Writer:
         self._is_trained = lru_cache(RELATIONS_KEPT)(self._was_trained_on)
 
     @cached_property
-    def _style(self) -> Weights:
-        return orjson.loads(gzip.decompress(self.assets.style)) if self.assets.style else {}
+    def _style(self) -> Mapping[str, dict[str, float]]:
+        return unpack_style(self.assets.style)
 
     def write(self, requests: Sequence[Request], map_: Callable[..., Iterable[Any]] = map) -> list[Wording]:
         """`map_` may spread the model's work over threads."""
