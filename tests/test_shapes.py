@@ -40,6 +40,7 @@ SAME = [
     ("?x :p :A", "?x :p :A FILTER (?x != <http://example.org/A>)"),
     ("?x :p :A", "?x :p :A filter (!isLiteral(?x) OR lang(?x) = '' OR langMatches(lang(?x), 'en'))"),
     ("?x :p :A", "?x :p :A OPTIONAL { ?x :q ?unused }"),
+    ("?x :p 5", "?x :p 5 FILTER (?x != 5)"),
     ("?x :p :A", "GRAPH ?g { ?x :p :A }"),
     ("?x :p :A", "SERVICE <http://example.org/s> { ?x :p :A }"),
     ("?x :p :A", "{ SELECT DISTINCT ?x { ?x :p :A } }"),

@@ -95,6 +95,8 @@ class FilterReader:
         return test.name if test.name in KIND_TESTS else ""
 
     def _is_vacuous(self, left: Value, right: Value) -> bool:
+        if type(right) is Constant and right.kind != "iri":  # a literal is never a subject
+            return any(link.subject == left and not link.repeat for link in self.scope.links)
         are_terms = all(type(side) is str or (type(side) is Constant and side.kind == "iri") for side in (left, right))
         return are_terms and cannot_be_equal(left, right, self.scope.links, self.builder.schema, self.terms)
 
