@@ -43,7 +43,14 @@ def random_query(seed):
 
 def freebase_records():
     """Each way to reach a country, with each thing to ask of it: queries of the kind that the default model words."""
-    ways = "capital national_anthem official_language currency_used form_of_government languages_spoken".split()
+    ways = [
+        "capital",
+        "national_anthem",
+        "official_language",
+        "currency_used",
+        "form_of_government",
+        "languages_spoken",
+    ]
     return [
         {
             "sparql": f"SELECT ?x {{ ?y ns:location.country.{way} ns:m.1 ; ns:location.country.{asked} ?x }}",
