@@ -4,12 +4,10 @@ import io
 import zipfile
 import zlib
 from collections.abc import Iterator, Mapping
-from functools import cache, lru_cache
+from functools import cache
 from typing import Any
 
 import orjson
-
-LOOKUPS_KEPT = 1 << 17
 
 
 def _part_of(key: str, count: int) -> str:
@@ -32,7 +30,6 @@ class Packed(Mapping[str, Any]):
     def __init__(self, content: bytes) -> None:
         self._archive = zipfile.ZipFile(io.BytesIO(content))
         self._part, self._count = cache(self._read), len(self._archive.filelist)
-        self.get = lru_cache(LOOKUPS_KEPT)(super().get)  # type: ignore[method-assign]
 
     def _read(self, name: str) -> dict[str, Any]:
         try:
