@@ -19,6 +19,7 @@ from cqg.grammar.syntax import (
     Question,
     Reference,
     Text,
+    is_plain_noun,
 )
 from cqg.grammar.template import Token, Tokens
 from cqg.graph import Node
@@ -48,14 +49,9 @@ def _described(node: Node) -> str:
     return f"the relation {node.relation.label!r}" if node.relation.label else f"the operator {node.operator!r}"
 
 
-def _is_plain(noun: Words) -> bool:
-    """A phrase's noun may hold a name."""
-    return all(type(word) is str for word in noun)
-
-
 def inflected(noun: Words, many: bool | None) -> Words:
     """Each of several nouns that "or" joins is inflected. A noun with a name in it is left as it is."""
-    if many is None or not _is_plain(noun):
+    if many is None or not is_plain_noun(noun):
         return noun
     if "or" not in noun[1:-1]:
         return english.inflect(noun, many)
@@ -146,7 +142,7 @@ class _Realiser:
             noun = ("person",) if phrase.is_person else THING
             determiner = determiner or (() if phrase.is_plural else ("a",))
         if noun:
-            if determiner == ("a",) and _is_plain(noun) and english.is_mass_noun(noun[english.head(noun)]):
+            if determiner == ("a",) and is_plain_noun(noun) and english.is_mass_noun(noun[english.head(noun)]):
                 determiner = ()
             self.sequence((*determiner, *phrase.before, *inflected(noun, phrase.is_plural)), False)
         else:

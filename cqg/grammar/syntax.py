@@ -152,3 +152,8 @@ class Question:
     subject: Node | None = None  # what "it" means
     says: tuple[Node, ...] = ()
     mark: str = ""  # a token that says how it ends, if not in a question mark
+
+
+def is_plain_noun(noun: Parts) -> bool:
+    """Whether it has only words. A phrase's noun may also hold a name."""
+    return all(type(word) is str for word in noun)

@@ -70,7 +70,8 @@ def most_natural(wordings: Sequence[Tokens]) -> list[int]:
     """The places of the wordings that are hardly stiffer than the least stiff one."""
     fewest = min(map(len, wordings))
     scores = [stiffness(tokens, fewest) for tokens in wordings]
-    return [at for at, score in enumerate(scores) if score < min(scores) + STIFF_WORD - EXTRA_WORD]
+    limit = min(scores) + STIFF_WORD - EXTRA_WORD
+    return [at for at, score in enumerate(scores) if score < limit]
 
 
 def further_wordings(styled: Styled, chosen: Sequence[Tokens], count: int, styles: Sequence[str]) -> Iterator[Tokens]:

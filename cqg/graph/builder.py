@@ -20,6 +20,7 @@ from cqg.graph.schema import TYPE_PREDICATES, Schema
 from cqg.graph.selection import LABELS
 from cqg.graph.subjects import subject_of
 from cqg.graph.syntax import unsupported
+from cqg.graph.tree import NAME_ENDINGS
 
 CONSTRUCTS = {"or": "UNION or ||", "not": "NOT EXISTS or MINUS", "optional": "OPTIONAL", "": "EXISTS"}
 
@@ -156,7 +157,7 @@ class Builder:
         """Things and their names have an order, but none is larger than another."""
         links = [edge for edge in scope.edges if edge.predicate and node in (edge.source, edge.target)]
         predicates = [edge.predicate.text.lower() for edge in links if edge.predicate]
-        is_name = any(iri.endswith(("label", "name", "title")) for iri in predicates)
+        is_name = any(iri.endswith(NAME_ENDINGS) for iri in predicates)
         return bool(links) and not is_name and all(edge.source != node for edge in links)
 
     def connect(self, pattern: Pattern, scope: Scope, needed: set[str], asked: str = "") -> None:

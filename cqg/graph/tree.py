@@ -14,6 +14,7 @@ from cqg.graph.values import TIME_KINDS
 
 ORDERINGS = ("<", "<=", ">", ">=")
 MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "=": "=", "!=": "!="}
+NAME_ENDINGS = ("label", "name", "title")  # of predicates whose values have an order, but no size
 SCOPES = ("not", "or", "optional")  # such a node stands for the one that it hangs from
 TIME_TYPE = re.compile(r"(?i)(^|[#:./])(date|datetime(stamp)?|timestamp|gyear|gyearmonth)$")
 # Ranges that may or may not hold a time, so that the label decides.

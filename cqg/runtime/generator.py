@@ -62,7 +62,6 @@ class Generator:
         styles = [style.strip().lower() for style in styles.split(",")] if isinstance(styles, str) else styles
         if not styles or not set(STYLES).issuperset(styles):
             raise ValueError(f"the styles are {', '.join(STYLES)}, not {', '.join(styles) or 'none'}")
-        self.vary = vary
         if cache < 0 or (threads is not None and threads < 1):
             raise ValueError("`cache` cannot be negative" if cache < 0 else "`threads` must be at least 1")
         opened = Bundle.open(bundle)
@@ -73,7 +72,8 @@ class Generator:
         model = load_model(opened.folder, device)
         self.device = model.device
         self.threads = threads or min(os.cpu_count() or 1, MAX_DEFAULT_THREADS)
-        self.writer = Writer(assets, model, self.reader, own.phrases if own else (), [s for s in STYLES if s in styles])
+        ordered = [style for style in STYLES if style in styles]
+        self.writer = Writer(assets, model, self.reader, own.phrases if own else (), ordered, vary)
         self.cache_hits = 0
         self._capacity = cache
         self._cache: OrderedDict[tuple[Shape, tuple[Tokens, ...], int], Wording] = OrderedDict()
@@ -106,14 +106,15 @@ class Generator:
         places: dict[Request, int] = {}
         waiting: list[tuple[int, int, list[Slot], int]] = []
         read, cached, copies = self.reader.read, self._cache.get, self._assets.copy == "sub_questions"
-        wanted, pick = max(n, VARIED) if self.vary else n, 0
+        vary = self.writer.vary
+        wanted, pick = max(n, VARIED) if vary else n, 0
         for record in records:
             try:
                 if type(record) is BadRecord:
                     raise RecordError(record.error)
                 sparql, names = fields.query_and_names(record)  # type: ignore[arg-type]
                 shape, slots = read(sparql, names)
-                if self.vary:
+                if vary:
                     pick = zlib.crc32(sparql.encode())
                 key = shape, self._sub_questions(record, shape, slots) if copies else (), wanted
             except (QueryError, RecordError) as error:

@@ -60,7 +60,9 @@ class Writer:
         reader: ShapeReader,
         own_phrases: Collection[str] = (),
         styles: Sequence[str] = DEFAULT_STYLES,
+        vary: bool = False,
     ) -> None:
+        self.vary = vary
         self.assets, self.model, self.reader, self.styles = assets, model, reader, styles
         self.searcher, self.phrasebook = Searcher(assets), Phrasebook(assets.schema, own_phrases)
         self._is_trained = lru_cache(RELATIONS_KEPT)(self._was_trained_on)
@@ -123,7 +125,7 @@ class Writer:
         weighted = zip(request.sub_questions, attempt.weights or [1.0]) if attempt.problem else ()
         ranked = sorted(weighted, key=lambda entry: -entry[1]) if request.sub_questions else []
         fault = attempt.rejected[1] if attempt.rejected and not scored[0][1] else None
-        natural = most_natural([tokens for tokens, _ in scored]) if len(scored) > 1 else (0,)
+        natural = most_natural([tokens for tokens, _ in scored]) if self.vary else (0,)
         return Wording([Template(tokens, score, casing) for tokens, score in scored], ranked, None, fault, natural)
 
     def _with_grammar(self, attempt: Attempt, scored: list[tuple[Tokens, float]]) -> list[tuple[Tokens, float]]:

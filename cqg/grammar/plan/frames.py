@@ -8,7 +8,19 @@ from cqg.grammar.notation import IDIOM, OPEN_IDIOM, PREMODIFIER, STATEMENT
 from cqg.grammar.plan import clauses, comparisons, facts, nouns, phrases
 from cqg.grammar.plan.planning import Planning
 from cqg.grammar.signatures import signature
-from cqg.grammar.syntax import BE, Clause, Coordination, Ending, Form, Fragment, NounPhrase, Part, Parts, Text
+from cqg.grammar.syntax import (
+    BE,
+    Clause,
+    Coordination,
+    Ending,
+    Form,
+    Fragment,
+    NounPhrase,
+    Part,
+    Parts,
+    Text,
+    is_plain_noun,
+)
 from cqg.graph import Node
 from cqg.graph.expressions import ATTRIBUTES
 
@@ -158,7 +170,7 @@ class Asking:
         """Asks for "the capital of X"."""
         plan, role = self.plan, clause.role
         assert role
-        is_plain = all(type(word) is str for word in role.noun)
+        is_plain = is_plain_noun(role.noun)
         can_be_many = is_plain and not clauses.is_ranking(main) and english.inflect(role.noun, True) != role.noun
         numbers: tuple[str, ...] = ("one", "many") if role.determiner == ("the",) else ("many", "one")
         numbers = numbers[:1] if plan.is_loose else numbers  # only a style knows where the other number is usual

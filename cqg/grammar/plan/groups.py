@@ -7,6 +7,7 @@ from cqg.grammar.plan import comparisons, expressions, facts, phrases
 from cqg.grammar.plan.planning import Planning
 from cqg.grammar.syntax import Clause, Closed, Once, Parts, Text
 from cqg.graph import Node
+from cqg.graph.tree import NAME_ENDINGS
 
 QUANTITIES = {"<": ("fewer", "than"), "<=": ("at most",), ">": ("more", "than"), ">=": ("at least",), "=": ("exactly",)}
 
@@ -89,7 +90,7 @@ def is_superlative(plan: Planning, top: Node) -> bool:
     is_value = (
         key.meant in plan.outline.absorbed
         and not key.meant.children
-        and not relation.label.lower().endswith(("label", "name", "title"))
+        and not relation.label.lower().endswith(NAME_ENDINGS)
     )
     return len(top.children) == 1 and not is_text and (bool(expressions.name_of(key)) or is_value)
 

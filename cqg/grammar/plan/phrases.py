@@ -7,7 +7,18 @@ from cqg.grammar.forms import ending, inner_ending, is_plural, relative_forms
 from cqg.grammar.notation import PREMODIFIER
 from cqg.grammar.plan import clauses, expressions, nouns
 from cqg.grammar.plan.planning import Planning
-from cqg.grammar.syntax import Clause, Coordination, Ending, Form, Fragment, NounPhrase, Part, Parts, Text
+from cqg.grammar.syntax import (
+    Clause,
+    Coordination,
+    Ending,
+    Form,
+    Fragment,
+    NounPhrase,
+    Part,
+    Parts,
+    Text,
+    is_plain_noun,
+)
 from cqg.graph import Node
 
 ORDINAL = "^"  # marks a fragment that ranks, and so comes first before the noun: "the latest film"
@@ -200,7 +211,7 @@ def possessive(plan: Planning, child: Node, whole: NounPhrase) -> NounPhrase | N
     """ "Ada's father" for "the father of Ada", where `child` is the clause that names the owner."""
     if not clauses.is_closed(plan, child) or len(whole.complement) != 2 or whole.complement[0] != "of":
         return None
-    owner, is_plain = whole.complement[1], all(type(word) is str for word in whole.noun)
+    owner, is_plain = whole.complement[1], is_plain_noun(whole.noun)
     if not is_plain or is_plural(owner) or whole.noun[-1] in english.PREPOSITIONS or "number" in whole.noun[:1]:
         return None
     return replace(whole, determiner=(owner, "'s"), complement=())

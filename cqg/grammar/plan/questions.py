@@ -6,7 +6,7 @@ from cqg.grammar.forms import is_plural
 from cqg.grammar.plan import clauses, expressions, groups, nouns, phrases
 from cqg.grammar.plan.frames import Asking
 from cqg.grammar.plan.planning import Planning
-from cqg.grammar.syntax import Clause, Closed, Form, Part, Parts, Question, Text
+from cqg.grammar.syntax import Clause, Closed, Form, Part, Parts, Question, Text, is_plain_noun
 from cqg.grammar.template import COMMAND_END
 from cqg.graph import Node
 
@@ -100,7 +100,7 @@ def _asked_whether(plan: Planning, node: Node, subject: Part, clause: Clause) ->
     frames = ["inverted"] if clause.gap else ["inverted", "true that"]
     # "Is the area of Chile 5?" takes an attribute that is plainly a value or a name.
     noun = clause.whose[: clause.whose.index("is")] if "is" in clause.whose else ()
-    if noun and not clause.is_negated and not clause.gap and all(type(word) is str for word in noun):
+    if noun and not clause.is_negated and not clause.gap and is_plain_noun(noun):
         frames += ["attribute", "attribute that"]
     frame = plan.choose(node, "whether", *frames)
     if frame == "inverted":
