@@ -133,7 +133,7 @@ def _for_this_graph(part: Any) -> Any:
     """Without SERVICE and GRAPH, so that the engine asks no other machine; and with the casts that are standard."""
     if type(part) is Constant:
         return part._replace(term=-1)
-    if type(part) is Call and part.name == "FUNCTION" and part.arguments[0].text.removeprefix(XSD) in INTEGERS:  # type: ignore[union-attr]
+    if type(part) is Call and part.name == "FUNCTION" and part.arguments[0].text.removeprefix(XSD) in INTEGERS:
         return part._replace(arguments=(Constant("iri", XSD + "integer"), *part.arguments[1:]))
     if type(part) is Group:
         return Group(tuple(inner for element in part.elements for inner in _unwrapped(element)))

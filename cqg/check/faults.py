@@ -142,7 +142,7 @@ def _is_untyped(tree: list[Node]) -> bool:
 
 
 def _operator_fits(tokens: Tokens, node: Node) -> bool:
-    words, is_ranking = operator_words(node.relation, node.parent.relation), node.operator in ("max", "min")
+    words, is_ranking = operator_words(node.relation, node.parent.relation.is_time), node.operator in ("max", "min")
     if not words or (node.slot < 0 and not is_ranking):
         return True
     if node.slot < 0:

@@ -135,7 +135,7 @@ class Lexicon:
         )
 
     def _row_rules(self, relation: Relation, parent: Relation, is_ranked: bool, has_children: bool) -> _RowRules:
-        key, operator = entry_key(relation), operator_words(relation, parent)
+        key, operator = entry_key(relation), operator_words(relation, parent.is_time)
         if not key:
             return _RowRules(
                 (frozenset(operator),) if operator else (), frozenset(operator) | ({"and"} if operator else {"during"})

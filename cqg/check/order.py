@@ -100,7 +100,7 @@ def _places(tokens: Tokens, node: Node, lexicon: Lexicon) -> set[int]:
     relation = node.relation
     places = {tokens.index(node.slot)} if node.slot >= 0 else set()
     label = [form for word in content_words(label_words(relation)) for form in lexicon.forms(word)]
-    for words in (label, operator_words(relation, node.parent.relation), lexicon.own_cues(relation)):
+    for words in (label, operator_words(relation, node.parent.relation.is_time), lexicon.own_cues(relation)):
         if found := [at for at, token in enumerate(tokens) if token in words]:
             return places | set(found) if found[-1] - found[0] < max(len(label_words(relation)), 1) else places
     return places

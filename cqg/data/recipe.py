@@ -19,9 +19,10 @@ from cqg.data.shapes import ShapeMaker
 from cqg.data.style import Reference, learn_style
 from cqg.data.vocabulary import build_vocabulary, common_words, written_words
 from cqg.grammar.operators import RESERVED
+from cqg.grammar.outline import Outline
 from cqg.grammar.phrasebook import Phrasebook, label_words
 from cqg.grammar.signatures import entry_key
-from cqg.grammar.style import Styled, Weights
+from cqg.grammar.style import Weights, Wordings
 from cqg.graph import Node, QueryError, Relation, Shape, ShapeReader
 from cqg.graph.shape import predicates_of
 from cqg.runtime.assets import Assets, pack_style, unpack_style
@@ -126,19 +127,19 @@ class _Teacher:
             tree = self.reader.tree(shape)
             if len(tree) < 2 or not is_plain(tree) or not self.barred.isdisjoint(predicates_of(shape)):
                 continue
-            styled = Styled(tree, self.phrasebook, self.style, None)
-            facts = styled.outline.facts.items()
+            wordings = Wordings(Outline(tree, self.phrasebook), self.style)
+            facts = wordings.outline.facts.items()
             # Only with types can the check tell a relation's direction and what a constraint is about.
             if not all(fact.is_phrased and node.relation.parent_type for node, fact in facts):
                 continue
             if any(self.learned.is_from_people(node.relation) for node in tree):
                 continue
             try:
-                tokens = styled.wording()
+                tokens = wordings.best()
             except QueryError:
                 continue
             if "(" not in tokens:
-                self.words.add(styled.outline, tokens)
+                self.words.add(wordings.outline, tokens)
                 yield Pair(shape, tokens, MADE_UP)
 
 

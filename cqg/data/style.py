@@ -7,8 +7,10 @@ from collections import defaultdict
 from contextlib import suppress
 from typing import NamedTuple
 
+from cqg.grammar.outline import Outline
 from cqg.grammar.phrasebook import Phrasebook
-from cqg.grammar.style import Point, Styled, Weights
+from cqg.grammar.signatures import graph_of
+from cqg.grammar.style import GRAPHS, Choices, Draw, Point, Weights, Wordings
 from cqg.grammar.template import Template, Tokens
 from cqg.graph import QueryError, Shape, ShapeReader, Slot
 
@@ -16,7 +18,7 @@ NGRAM_GAINS = (0.38, 0.64, 0.92, 1.3)  # what a matching n-gram is worth against
 WORD_COST = 0.39  # at which the questions come out as long as people's
 RATE = 0.05
 DAMPING = 6.0  # keeps a context with few questions near the broader ones
-EXPLORATION = 0.2  # the temperature of the wordings that are varied
+EXPLORATION = 0.6  # the noise of the wordings that are varied
 MAX_REFERENCES = 8
 MIN_SPREAD, MIN_WEIGHT = 0.15, 0.03  # below them, a context or one of its options is forgotten
 WORD = re.compile(r"[\w'-]+(?:[.,]\d+)*|\S")
@@ -29,15 +31,18 @@ class Reference(NamedTuple):
 
 def learn_style(questions: dict[Shape, list[Reference]], reader: ShapeReader, rounds: int) -> Weights:
     learner, rng, phrasebook = _Learner(), random.Random(0), Phrasebook(reader.schema)
+    relations = {node.relation for shape in questions for node in reader.tree(shape)}
+    graphs = sorted({graph_of(relation) for relation in relations if relation.label})
+    learner.weights[GRAPHS] = dict.fromkeys(graphs, 1.0)
     for _ in range(rounds):
         for shape in rng.sample(list(questions), len(questions)):
             references = rng.sample(questions[shape], min(len(questions[shape]), MAX_REFERENCES))
             with suppress(QueryError):
-                learner.learn(Styled(reader.tree(shape), phrasebook, learner.weights, rng), references)
+                learner.learn(Wordings(Outline(reader.tree(shape), phrasebook), learner.weights), references, rng)
     return {
         context: {option: round(weight, 2) for option, weight in table.items() if abs(weight) >= MIN_WEIGHT}
         for context, table in learner.weights.items()
-        if max(table.values()) - min(table.values()) >= MIN_SPREAD
+        if context == GRAPHS or max(table.values()) - min(table.values()) >= MIN_SPREAD
     }
 
 
@@ -51,7 +56,7 @@ class _Learner:
         self.weights: Weights = {}
         self.seen: dict[tuple[str, str], float] = defaultdict(float)
 
-    def learn(self, styled: Styled, references: list[Reference]) -> None:
+    def learn(self, wordings: Wordings, references: list[Reference], rng: random.Random) -> None:
         """Changes each choice of one wording in turn, and fits the options' weights to the gains."""
         targets = [(_ngrams(question)[0], slots) for question, slots in references]
         gains: dict[Tokens, float] = {}
@@ -66,12 +71,14 @@ class _Learner:
             return gains[tokens]
 
         before: dict[Point, int] = {}
-        for point, (choice, phrase) in styled.derive({}, EXPLORATION)[1].items():
-            outcomes = [gain(styled.derive(before | {point: at})[0]) for at in range(len(point[2]))]
+        style = wordings.style
+        wordings.by(drawn := Draw(style, rng, EXPLORATION, {}))
+        for point, (choice, phrase) in drawn.made.items():
+            outcomes = [gain(wordings.by(Choices(style, before | {point: at}))) for at in range(len(point[2]))]
             before[point] = choice
             if max(outcomes) > min(outcomes):
-                errors = [outcome - score for outcome, score in zip(outcomes, styled.scores(point, phrase))]
-                self._fit(styled.contexts(point, phrase), dict(zip(point[2], errors)), len(targets) ** 0.5)
+                errors = [outcome - score for outcome, score in zip(outcomes, style.scores(point, phrase))]
+                self._fit(style.contexts(point, phrase), dict(zip(point[2], errors)), len(targets) ** 0.5)
 
     def _fit(self, contexts: list[str], errors: dict[str, float], weight: float) -> None:
         mean = sum(errors.values()) / len(errors)

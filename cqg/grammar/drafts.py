@@ -300,7 +300,9 @@ def _noun_phrases(noun: Words) -> list[str]:
         start = f"{{o}} is the {' '.join(noun[:-2])}"  # "this" is the subject
         return [f"{start} the {noun[-1]} {{s!}}", f"{start} {{s}}", f"{{s}} = {noun[-1]}"]
     if things := _counted(noun):
-        return [f"{{o}} is the number of {' '.join(things)} of {{s}}", f"{{s}} has {{o}} {' '.join(things)}"]
+        text = " ".join(things)
+        having = [f"{{o}} ? how many {text} does {{s}} have", f"{{s}} has {{o}} {text}"]
+        return [f"{{o}} is the number of {text} of {{s}}", *having]
     text = " ".join(noun)
     if english.is_number_label(text):
         return [f"{{o}} is the {text} of {{s}}", *_amount_phrases(noun)]

@@ -125,6 +125,8 @@ def _around_gap(form: Form) -> Parts:
         middle = () if kind == "fronted" else (*preposition, form.subject) if kind == "inverted" else preposition
         return *_inverted(clause, clause.subject), *rest, *middle, *clause.tail
     start = clause.subject, *_finite(clause, many), *rest
+    if kind == "echo":
+        return *start, *preposition, form.subject
     if kind in ("where", "in which"):
         return *((gap.wh,) if kind == "where" else (gap.preposition, "which")), *start, *clause.tail
     relative = *start, *preposition, *clause.tail

@@ -9,6 +9,9 @@ from typing import Literal, NamedTuple
 from cqg import english
 from cqg.grammar.notation import (
     ADJUNCT,
+    BESIDE_ROLES,
+    CLASS,
+    CLASSES,
     IDIOM,
     LABEL,
     MODIFIER,
@@ -40,7 +43,9 @@ class Filler(NamedTuple):
     is_twin: bool = False  # it is two names: "A and B"
     is_counted: bool = False  # it is a number of things: "more than 3 films"
     words: str = ""  # of a wording entity
-    is_name: bool = False  # it is an entity
+    kind: str = ""  # its relation's, or "country" for an entity whose name has an adjective
+    is_bare: bool = False  # it is just "something", which a pattern may leave out
+    is_long: bool = False  # it has a noun of its own, and then a relative clause
 
 
 @dataclass(slots=True, eq=False)
@@ -55,6 +60,7 @@ class Fact:
     during: Node | None = None
     extras: list[Node] = field(default_factory=list)  # a mediator's negations and OPTIONALs
     repeat: str = ""  # an operator beside the predicate that its patterns do not say
+    key: str = ""  # of its phrases, unless it is a mediator
     is_phrased: bool = True  # the phrasebook has it
     _known: dict[Hashable, list[Pattern]] | None = None
 
@@ -66,29 +72,28 @@ class Fact:
             parts[self.own], fillers[self.own] = node, filler
         return replace(self, own=role, parts=parts, fillers=fillers, _known=None)
 
-    def fitting(
-        self, use: Use, marks: tuple[str, ...] = (), is_loose: bool = False, has_rank: bool = False
-    ) -> list[Pattern]:
-        """The patterns that say it best, in the phrasebook's order."""
+    def fitting(self, use: Use, marks: tuple[str, ...] = (), is_loose: bool = False, beside: str = "") -> list[Pattern]:
+        """The patterns that say it best, in the phrasebook's order. `beside` is RANK or CLASS, for such idioms."""
         if self._known is None:
             during = self.during and self.during.relation.kind
             outline = self.patterns, self.own, during, self.repeat, bool(self.extras)
             self._known = self.fitted((*outline, bool(self.mediator), *self.fillers.items()))
-        key = use, marks, is_loose, has_rank
+        key = use, marks, is_loose, beside
         if key not in self._known:
-            self._known[key] = _best(self, use, marks or MARKS.get(use, (STATEMENT,)), is_loose, has_rank)
+            self._known[key] = _best(self, use, marks or MARKS.get(use, (STATEMENT,)), is_loose, beside)
         return self._known[key]
 
     def is_attribute(self, pattern: Pattern) -> bool:
         """Whether the node stands last in "{o} is the capital of {s}", and so has a capital."""
         return bool(pattern.noun) and pattern.words[-1] == pattern.spots.get(self.own) and pattern.about in self.parts
 
-    def adjuncts(self, role: str) -> list[Pattern]:
+    def adjuncts(self, role: str, is_loose: bool = False) -> list[Pattern]:
         filler = self.fillers[role]
         return [
             pattern
             for pattern in self.patterns
             if pattern.mark == ADJUNCT
+            and (is_loose or not pattern.is_loose)
             and pattern.spots.keys() == {role}
             and _spot_cost(pattern.spots[role], filler) == 0
             and (filler.state != "ranked" or len(pattern.words) == 1)
@@ -111,6 +116,8 @@ def _spot_cost(spot: Spot, filler: Filler) -> int | None:
         return 0 if filler.words.lower() == spot.takes[1:] else None
     if spot.takes == "rank":
         return 0 if filler.state == "ranked" and filler.is_time else None
+    if spot.takes == "adjective":
+        return 0 if filler.state == "named" and filler.kind == "country" else None
     if filler.state == "named":
         return 0
     if spot.takes == "name" or (filler.state == "node" and spot.takes == "amount" and filler.is_described):
@@ -148,7 +155,10 @@ def _cost(fact: Fact, pattern: Pattern) -> int | None:
         return None
     if pattern.mark and (fact.repeat or fact.extras or (pattern.mark == PREMODIFIER and fact.during)):
         return None
-    vague = [spot for role, spot in pattern.spots.items() if role not in (*fact.parts, fact.own, RANK)]
+    beside = BESIDE_ROLES if pattern.mark else ()
+    vague = [
+        spot for role, spot in pattern.spots.items() if not (role in fact.parts or role == fact.own or role in beside)
+    ]
     if vague and (len(vague) > 1 or vague[0].takes != "anything" or pattern.mark or vague[0].role[1:].isdigit()):
         return None
     cost = pattern.cost + VAGUE_ROLE * len(vague) + (LABEL in pattern.words)
@@ -158,6 +168,8 @@ def _cost(fact: Fact, pattern: Pattern) -> int | None:
         cost += VALUE_AS_THING  # nor "a currency used"
     for role, filler in fact.fillers.items():
         spot = pattern.spots.get(role)
+        if spot is None and filler.is_bare and role in ("s", "o") and fact.mediator and pattern.spots:
+            continue
         if spot is None:
             if filler.is_twin or filler.is_counted or role in ("s", "o") or pattern.mark == PREMODIFIER:
                 return None
@@ -171,7 +183,7 @@ def _cost(fact: Fact, pattern: Pattern) -> int | None:
             is_swallowed = (
                 filler.is_described and spot in pattern.words[1:-1] and pattern.mark not in (IDIOM, OPEN_IDIOM)
             )
-            cost += own_cost + is_swallowed
+            cost += own_cost + is_swallowed + (filler.is_bare and role in ("s", "o") and bool(fact.mediator))
         elif filler.state != "named" and fact.mediator and role == "o":
             cost += filler.is_described  # its qualifiers follow it
     if fact.repeat == "if any" and not is_attribute:
@@ -179,13 +191,20 @@ def _cost(fact: Fact, pattern: Pattern) -> int | None:
     return cost
 
 
-def _best(fact: Fact, use: Use, marks: tuple[str, ...], is_loose: bool, has_rank: bool) -> list[Pattern]:
+def _beside(pattern: Pattern) -> str:
+    """What an idiom says beside its fact."""
+    if pattern.mark not in (IDIOM, OPEN_IDIOM):
+        return ""
+    return RANK if RANK in pattern.spots else CLASS if CLASS in pattern.spots or CLASSES in pattern.spots else ""
+
+
+def _best(fact: Fact, use: Use, marks: tuple[str, ...], is_loose: bool, beside: str) -> list[Pattern]:
     costs = [
         (cost, pattern)
         for pattern in fact.patterns
         if pattern.mark in marks
         and (is_loose or not pattern.is_loose)
-        and (RANK in pattern.spots) == has_rank
+        and _beside(pattern) == beside
         and (cost := _cost(fact, pattern)) is not None
     ]
     least = min((cost for cost, _ in costs), default=0)
@@ -215,9 +234,13 @@ def _preferences(fact: Fact, use: Use) -> Iterator[Callable[[Pattern], object]]:
     # Not "the person that X was edited by", nor "the place where X is".
     yield lambda p: p.about == own or p.words[-2:] != ("by", p.spots[own])
     yield lambda p: p.about == own or p.mark or fact.is_attribute(p) or not _has_noun_of(p, own)
-    if use != "modifier" and any(filler.is_name for filler in fillers) and not fact.mediator:
+    if use != "modifier" and any(filler.kind in ("entity", "country") for filler in fillers) and not fact.mediator:
         # "What did Ada write?" and not "What has the writer Ada?"
         yield lambda p: not (fact.is_attribute(p) or _has_noun_for_name(p, own))
+    if any(filler.kind == "number" for filler in fillers) and not fact.mediator:
+        yield lambda p: not _has_noun_for_name(p, own)  # not "has the torque 160"
+    if use == "main" and any(filler.is_long for filler in fillers) and not fact.mediator:
+        yield lambda p: type(p.words[-1]) is Spot and p.words[-1] != p.spots.get(own)  # a long phrase comes last
     if use == "modifier":
         yield lambda p: p.about == own or p.words[1:] != ("is", p.spots[own])
     if "ranked" in times and fact.mediator:  # "the first president" says it best

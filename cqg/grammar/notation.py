@@ -15,12 +15,16 @@ STATEMENT, MODIFIER, PREMODIFIER, IDIOM, OPEN_IDIOM, ADJUNCT, NOUN, SCALE = "", 
 LOOSE = "* "
 LABEL = "<label>"  # stands for the label of the predicate, or of the one that leads into the mediator
 DOING = "<doing>"  # stands for each of a statement's own phrases, from its verb on: "playing for {o}"
+FACT = "<fact>"  # stands for each of those phrases whole: "{s} plays for {o}"
+VALUE_NOUN = "<role>"  # stands for what a statement's value is to its subject: "team"
 RANK = "rank"  # in an idiom, the place of "first" or "last"
+CLASS, CLASSES = "class", "classes"  # in an idiom, the place of the answer's class
+BESIDE_ROLES = frozenset((RANK, CLASS, CLASSES))  # the places that an idiom may have beside its fact's roles
 ADVERBS = english.word_set("once formerly first partially mainly regularly")
 NAMING_WORDS = ARTICLES | {"named", "called", QUOTE}
 MAX_ALTERNATIVES = 64  # of one phrase
 ALTERNATIVES = re.compile(r"\(([^()]*)\)")
-ROLE = re.compile(r"\{(\w*)[!^]?(?:=([^}]*))?\}")
+ROLE = re.compile(r"\{(\w*)[!^*]?(?:=([^}]*))?\}")
 PHRASE = re.compile(r"(?:(?:\{(\w+)\} )?([=+~<:^]|\?\+?) )?(.+)")
 
 
@@ -29,7 +33,7 @@ class Spot(NamedTuple):
 
     role: str
     preposition: str = ""  # in brackets: "where", "when" or a comparison can take its place
-    takes: str = "anything"  # or "name", "amount", "rank", or "=" and the wording entity that it stands for
+    takes: str = "anything"  # or "name", "amount", "rank", "adjective", or "=" and the words that it stands for
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -101,7 +105,10 @@ def _words(mark: str, body: str) -> list[str | Spot]:
         if '"' in part:
             words.append(QUOTE)
         is_name = "!" in part or mark == PREMODIFIER or (bool(words) and words[-1] in NAMING_WORDS)
-        takes = f"={found[2].lower()}" if found[2] else "rank" if "^" in part else "name" if is_name else "anything"
+        if found[2]:
+            takes = f"={found[2].lower()}"
+        else:
+            takes = "rank" if "^" in part else "adjective" if "*" in part else "name" if is_name else "anything"
         words.append(Spot(found[1].lower(), part[1 : part.find("]")] if "[" in part else "", takes))
     for at, word in enumerate(words):
         following = takewhile(lambda after: isinstance(after, str) and after not in PREPOSITIONS, words[at + 1 :][:2])
@@ -116,6 +123,7 @@ def _pattern(about: str, mark: str, body: str, is_loose: bool) -> Pattern:
         return Pattern(key, mark, about, about, tuple(form.strip() for form in body.split(",")), {}, is_loose=is_loose)
     words = _words(mark, body)
     spots = {word.role: word for word in words if isinstance(word, Spot)}
+    is_loose = is_loose or any(spot.takes == "adjective" for spot in spots.values())  # the name is not in it
     if mark not in (STATEMENT, ":"):
         is_past = "did" in words or "was" in words
         return Pattern(key, mark, about, about, tuple(words), spots, is_past=is_past, is_loose=is_loose)

@@ -42,11 +42,11 @@ YES_OR_NO = AUXILIARIES
 
 
 @lru_cache(1 << 16)
-def operator_words(relation: Relation, parent: Relation) -> tuple[str, ...]:
-    """The words of which one must say this node's operator; none if it needs no word."""
+def operator_words(relation: Relation, is_of_time: bool) -> tuple[str, ...]:
+    """The words of which one must say this node's operator; none if it needs no word. It may test a time."""
     if relation.kind == "now" and relation.operator == "during":
         return ANY["now"]
     if relation.operator in ("within", "during"):
         return TIME["within"] if relation.kind in ("range", "dates") else ()
-    is_time = relation.is_time or (parent.is_time and relation.kind != "text")
+    is_time = relation.is_time or (is_of_time and relation.kind != "text")
     return (TIME if is_time else NUMBER).get(relation.directed, ())

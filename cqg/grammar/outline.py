@@ -10,7 +10,7 @@ from cqg.grammar.phrasebook import Phrasebook, label_words, role_in_mediator
 from cqg.graph import Node, wikidata
 from cqg.graph.expressions import ATTRIBUTES
 from cqg.graph.shape import type_words
-from cqg.graph.tree import ORDERINGS, SCOPES
+from cqg.graph.tree import ORDERINGS, PERIODS, SCOPES
 
 DERIVED = frozenset(ATTRIBUTES.values())
 COMPARISONS = (*ORDERINGS, "within")
@@ -38,8 +38,10 @@ def is_link(node: Node) -> bool:
 
 
 class Outline:
-    def __init__(self, tree: list[Node], phrasebook: Phrasebook) -> None:
-        self.tree, self.phrasebook = tree, phrasebook
+    """`countries` are the slots whose names have an adjective."""
+
+    def __init__(self, tree: list[Node], phrasebook: Phrasebook, countries: tuple[int, ...] = ()) -> None:
+        self.tree, self.phrasebook, self.countries = tree, phrasebook, countries
         self.facts: dict[Node, Fact] = {}
         self.counted_facts: dict[Node, Fact] = {}  # of mediators that are counted: "how many times"
         self.roles: dict[Node, tuple[Fact, str]] = {}  # of each node that is part of a fact
@@ -171,8 +173,17 @@ class Outline:
         state, relation = self.state(node), node.relation
         is_time = relation.is_time or (state == "compared" and node.children[0].relation.is_time)
         is_described = state in ("node", "value") and self.is_described(node)
-        is_twin, is_pair = node in self.twins, node in self.pairs
-        return Filler(state, is_time, is_described, is_twin, is_pair, relation.words, relation.kind == "entity")
+        return Filler(
+            state,
+            is_time,
+            is_described,
+            is_twin=node in self.twins,
+            is_counted=node in self.pairs,
+            words=relation.words,
+            kind=relation.kind if node.slot not in self.countries else "country",
+            is_bare=node.is_variable and not (node.children or node.references),
+            is_long=is_described and any(map(is_class, node.children)) and not node.relation.parent_type,
+        )
 
     def _add_fact(self, node: Node) -> None:
         relation = node.relation
@@ -186,6 +197,7 @@ class Outline:
             fact = Fact(
                 patterns, own, {role: node}, {role: self.filler(node)}, label_words(relation), self.phrasebook.fitted
             )
+            fact.key = key
             fact.is_phrased = bool(key)
             if relation.label and not key.endswith(relation.operator or "\0"):
                 fact.repeat = relation.operator
@@ -204,7 +216,7 @@ class Outline:
             role += "2" if role == own and node.relation.node_type != wikidata.STATEMENT else ""
             is_extra = part.operator in ("not", "optional") and list(map(_is_plain_part, child.children)) == [True]
             is_own_type = part.kind == "class" and part.words == type_words(node.relation.node_type)
-            if part.operator == "during" and part.kind and not fact.during:
+            if part.operator in PERIODS and part.kind and not fact.during:
                 fact.during = child
             elif (
                 is_extra or is_own_type or (part.operator == "if any" and node.relation.node_type == wikidata.STATEMENT)
@@ -223,7 +235,10 @@ class Outline:
         if claim := next((edge for edge in ends if wikidata.is_of_statement(edge.predicate)), None):
             if len({wikidata.split_property(edge.predicate)[1] for edge in ends}) > 1:
                 return None
-            fact.patterns = self.phrasebook.of_statement(claim, entering if own not in ("s", "o") else None)
+            unsaid = [*(part for extra in fact.extras for part in _parts_of_extra(extra)), *node.children]
+            others = [role_in_mediator(part.relation, leads_in=False) for part in unsaid if part.relation.label]
+            roles = tuple(sorted({*edges, *others} - {"s", "o", ""}))
+            fact.patterns = self.phrasebook.of_statement(claim, roles, entering if own not in ("s", "o") else None)
         else:
             fact.patterns = self.phrasebook.of_mediator(entering, leaving)
         return fact if fact.patterns and fact.fitting("predicate") else None
@@ -231,7 +246,9 @@ class Outline:
     def _merge(self, first: Node, second: Node) -> None:
         """Of two facts that differ only in one part, the first may say both."""
         one, other = self.facts.get(first), self.facts.get(second)
-        if not one or not other or one.patterns is not other.patterns or one.own != other.own or len(one.parts) != 1:
+        if not one or not other or one.own != other.own or len(one.parts) != 1:
+            return
+        if one.patterns is not other.patterns and not (one.key and one.key == other.key):
             return
         if one.parts.keys() != other.parts.keys() or first in self.silent or second in self.silent:
             return

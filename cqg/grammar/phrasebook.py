@@ -2,27 +2,15 @@
 
 import re
 import tomllib
-from collections.abc import Callable, Collection, Hashable, Iterable, Iterator
-from dataclasses import replace
+from collections.abc import Callable, Collection, Hashable, Iterable
 from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
 from cqg import english
 from cqg.grammar.drafts import draft_phrases
-from cqg.grammar.notation import (
-    ADJUNCT,
-    DOING,
-    IDIOM,
-    NOUN,
-    RANK,
-    ROLE,
-    SCALE,
-    STATEMENT,
-    Pattern,
-    Spot,
-    read_phrase,
-)
+from cqg.grammar.notation import BESIDE_ROLES, IDIOM, NOUN, ROLE, SCALE, STATEMENT, Pattern, Spot, read_phrase
+from cqg.grammar.statements import statement_patterns
 from cqg.graph import Relation, Schema, dbpedia, wikidata
 from cqg.graph.expressions import ATTRIBUTES
 
@@ -30,6 +18,8 @@ FOLDER = Path(__file__).parent / "phrases"
 ANY_MEDIATOR = "*"  # the key of the adjuncts that all mediators share
 SAME_AS, INVERSE = "-> ", "^"  # an entry that starts so only points to another, or to another's inverse
 LAST_RESORT = 6  # the cost of a label's drafts beside phrases
+QUALIFIER = "pq:"  # before a property's id, the key of its phrases as a qualifier
+PLAIN_ROLES = BESIDE_ROLES | {"s", "o", ""}
 KEPT = 1 << 14
 
 
@@ -97,7 +87,7 @@ class Phrasebook:
             raise ValueError(f"the phrases of {key} must be a list of texts")
         is_mediator = key == ANY_MEDIATOR or any(map(self.schema.is_mediator, (key, self.schema.facts(key).range)))
         for pattern in self.patterns(key):
-            roles = {pattern.only, *pattern.spots} - {"", RANK if pattern.mark == IDIOM else ""}
+            roles = {pattern.only, *pattern.spots} - {"", *(BESIDE_ROLES if pattern.mark == IDIOM else ())}
             if pattern.mark == NOUN and any(pattern.spots):
                 raise ValueError(f"the noun {pattern.key!r} can hold only {{}}")
             if is_mediator or any(re.fullmatch(r"p\d+", role) for role in roles):
@@ -139,7 +129,7 @@ class Phrasebook:
             if by_inverse and relation.inverse_label:
                 return Entry(_drafts(relation.inverse_label), *roles[::-1])
             return Entry(_drafts(relation.reading), *roles)
-        patterns = tuple(pattern for pattern in self.patterns(key) if pattern.spots.keys() <= {"s", "o", "", RANK})
+        patterns = tuple(pattern for pattern in self.patterns(key) if pattern.spots.keys() <= PLAIN_ROLES)
         drafts = () if key[-1] in "*+?" else _last_resorts(relation.reading, is_inverse)
         return Entry(patterns + drafts, *(roles[::-1] if is_inverse else roles), key)
 
@@ -152,32 +142,27 @@ class Phrasebook:
         found = [pattern for key in dict.fromkeys(into + types) for pattern in self.patterns(key)]
         return (*found, *self.patterns(ANY_MEDIATOR)) if found else ()
 
-    def _of_statement(self, claim: Relation, asked: Relation | None) -> tuple[Pattern, ...]:
-        """The patterns of a Wikidata statement with the property of `claim`. `asked` is a qualifier to ask for."""
+    def _of_statement(self, claim: Relation, roles: tuple[str, ...], asked: Relation | None) -> tuple[Pattern, ...]:
+        """Of a Wikidata statement with the property of `claim` and qualifiers in `roles`. One may be `asked`."""
         key, is_inverse = self.find(claim)
         own = self.patterns(key) + _last_resorts(claim.label, False) if key and not is_inverse else _drafts(claim.label)
-        plain = [pattern for pattern in own if pattern.mark == STATEMENT and pattern.spots.keys() == {"s", "o"}]
-        patterns = [*own, *_with_doings(self.patterns(wikidata.STATEMENT), plain)]
-        # Where the value is not asked about, "has a population" says all.
-        if named := next((pattern for pattern in plain if pattern.noun and pattern.about == "o"), None):
-            plain.append(
-                named.reworded((Spot("s"), "has", "a", *named.noun), about="s", noun=(), only="", is_past=False)
-            )
-            patterns.append(plain[-1])
-        if asked:
-            role = role_in_mediator(asked, leads_in=asked.is_mediator)
-            patterns += _asking_for(role, self._qualifier_noun(asked), plain, patterns)
-        return tuple(patterns)
+        qualifiers = {role: self.patterns(QUALIFIER + role.upper()) for role in roles}
+        if not asked:
+            return statement_patterns(own, qualifiers, "", ())
+        role = role_in_mediator(asked, leads_in=asked.is_mediator)
+        return statement_patterns(own, qualifiers, role, self._qualifier_noun(asked))
 
     def _qualifier_noun(self, relation: Relation) -> english.Words:
         """Some labels are no nouns: "elected in"."""
         space, property_ = wikidata.split_property(relation.predicate)
-        nouns = self.patterns("pq:" + property_) if space not in (wikidata.CLAIM, wikidata.VALUE) else ()
+        patterns = self.patterns(QUALIFIER + property_) if space not in (wikidata.CLAIM, wikidata.VALUE) else ()
+        nouns = [own for own in patterns if own.mark == NOUN and not own.about]
         return tuple(map(str, nouns[0].words)) if nouns else english.plain_words(relation.label)
 
     def _casing(self, relation: Relation) -> dict[str, str]:
         """The capitals that a question about a relation keeps: acronyms, and names within a phrase or label."""
-        keys = (self.find(relation)[0], relation.parent_type, relation.node_type, relation.words.lower())
+        shared = QUALIFIER + wikidata.split_property(relation.predicate)[1]
+        keys = (self.find(relation)[0], shared, relation.parent_type, relation.node_type, relation.words.lower())
         casing = cased_words(
             text for key in keys for text in self.schema.phrases.get(key, ()) if not text.startswith(SAME_AS)
         )
@@ -223,30 +208,3 @@ def _of_record(relation: Relation, words: english.Words) -> tuple[Pattern, ...]:
     noun = (*words, "record") if space == wikidata.CLAIM else ("value",) if space == wikidata.VALUE else words
     (pattern,) = read_phrase("{o} is the part of {s}")
     return (pattern.reworded((Spot("o"), "is", "the", *noun, "of", Spot("s")), noun=noun),)
-
-
-def _with_doings(shared: tuple[Pattern, ...], plain: list[Pattern]) -> Iterator[Pattern]:
-    lasting = [own for own in plain if own.about == "s" and not own.is_past and not own.only]
-    for pattern in shared:
-        if DOING not in pattern.words:
-            yield pattern
-            continue
-        at = pattern.words.index(DOING)
-        for own in lasting[:2]:
-            doing = (english.conjugate(english.base_form(str(own.words[1])), "gerund"), *own.words[2:])
-            words = (*pattern.words[:at], *doing, *pattern.words[at + 1 :])
-            yield pattern.reworded(words, is_loose=own.is_loose, cost=own.cost + 1)
-
-
-def _asking_for(role: str, noun: english.Words, plain: list[Pattern], patterns: list[Pattern]) -> list[Pattern]:
-    """Statements that hold a qualifier, where the phrases may only add it as an adjunct or not at all."""
-    adjuncts = [own for own in patterns if own.mark == ADJUNCT and role in own.spots and len(own.words) <= 2]
-    adjuncts = [own for own in adjuncts if len(own.words) == 1 or own.words[0] in english.PREPOSITIONS]
-    usable = [own for own in plain if not own.only]
-    found = []
-    for own in usable:
-        found += [own.reworded((*own.words, *adjunct.words), noun=(), cost=own.cost + 1) for adjunct in adjuncts]
-        clause = (own.words[0], *own.adverb, str(own.words[1]).partition("/")[0], *own.words[2:])
-        words = (Spot(role), "is", "the", *noun, "when", *clause)
-        found.append(replace(own.reworded(words, about=role, noun=(), cost=own.cost + 2), adverb=()))
-    return found

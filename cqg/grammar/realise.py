@@ -42,6 +42,9 @@ def realise(question: Question, tree: Sequence[Node]) -> Tokens:
     written = set(realiser.tokens)
     if lost := [node for node in tree if node.slot >= 0 and node.slot not in written]:
         raise unsupported(f"{_described(lost[0])} in this place, where no wording holds its name or value")
+    for at in range(len(realiser.tokens) - 1, 0, -1):
+        if realiser.tokens[at] == realiser.tokens[at - 1] == "with":  # "What does it have ties with, with …?"
+            realiser.tokens.insert(at, ",")
     return (*realiser.tokens, question.mark) if question.mark else tuple(realiser.tokens)
 
 
@@ -53,7 +56,7 @@ def inflected(noun: Words, many: bool | None) -> Words:
     """Each of several nouns that "or" joins is inflected. A noun with a name in it is left as it is."""
     if many is None or not is_plain_noun(noun):
         return noun
-    if "or" not in noun[1:-1]:
+    if "or" not in noun[1:-1] or "of" in noun[: noun.index("or", 1)]:
         return english.inflect(noun, many)
     at = noun.index("or", 1)
     return *english.inflect(noun[:at], many), "or", *inflected(noun[at + 1 :], many)

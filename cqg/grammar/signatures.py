@@ -4,7 +4,7 @@ from functools import lru_cache
 
 from cqg import english
 from cqg.grammar.outline import Outline
-from cqg.graph import Node, Relation
+from cqg.graph import Node, Relation, freebase
 
 
 @lru_cache(1 << 16)
@@ -17,6 +17,14 @@ def entry_key(relation: Relation) -> str:
     if relation.inverted and relation.inverse:
         return f"{relation.inverse} {relation.inverse_label.lower()}"
     return f"{'^' if relation.inverted else ''}{relation.predicate} {relation.label.lower()}"
+
+
+@lru_cache(1 << 16)
+def graph_of(relation: Relation) -> str:
+    """The host of a predicate's IRI, if its key has one."""
+    if freebase.is_own_key(relation.predicate):
+        return "freebase"
+    return relation.predicate.partition("//")[2].partition("/")[0]
 
 
 def form(node: Node) -> str:

@@ -1,79 +1,48 @@
 """A style chooses among the grammar's options as people would. `cqg.data.style` learns its weights."""
 
-import math
 import random
-from bisect import bisect
-from collections.abc import Mapping, Sequence
-from itertools import accumulate, chain, repeat
+from collections.abc import Mapping
 from typing import TypeAlias
 
 from cqg.grammar.outline import Outline
-from cqg.grammar.phrasebook import Phrasebook
-from cqg.grammar.plan.planning import Memory, Planning
+from cqg.grammar.plan.planning import Chooser, Memory, Planning
 from cqg.grammar.plan.questions import plan_question
 from cqg.grammar.realise import realise
-from cqg.grammar.signatures import form, signature
+from cqg.grammar.signatures import form, graph_of, signature
 from cqg.grammar.template import Tokens
 from cqg.graph import Node
 
 HEAD_STARTS = (0.25, 0.15, 0.1, 0.05)  # of the grammar's first options, which decide where people have not
+GRAPHS = "graphs"  # the context whose options are the graphs that a style has been learned on
 MAX_LAG = 1.0  # in a draw, no option counts as further behind the best
+LATER = 0.25  # what each place down a list of options counts against it, for each fact after a tree's first
 
-Point: TypeAlias = tuple[Node, str, Sequence[str]]  # a node, what is chosen for it, and the options
+Point: TypeAlias = tuple[Node, str, tuple[str, ...]]  # a node, what is chosen for it, and the options
 Weights: TypeAlias = dict[str, dict[str, float]]  # by context, each option's worth
 
 
-def plain_wording(tree: list[Node], phrasebook: Phrasebook) -> Tokens:
-    """With the first option of every choice. Raises QueryError if no wording says all of the tree."""
-    return realise(plan_question(Planning(Outline(tree, phrasebook))), tree)
+class Style:
+    """How good each option is, at the choices of one tree. On a graph that it does not know, the first are the best."""
 
-
-class Styled:
-    """The wordings of one tree."""
-
-    def __init__(
-        self,
-        tree: list[Node],
-        phrasebook: Phrasebook,
-        weights: Mapping[str, dict[str, float]],
-        rng: random.Random | None,
-    ) -> None:
-        self.outline, self.weights, self.rng = Outline(tree, phrasebook), weights, rng
+    def __init__(self, outline: Outline, weights: Mapping[str, dict[str, float]]) -> None:
+        self.outline, self.weights = outline, weights
+        graphs = weights.get(GRAPHS)
+        links = [node.relation for node in outline.facts]
+        self.is_known = bool(weights) if graphs is None else any(graph_of(relation) in graphs for relation in links)
         self._scores: dict[tuple[Point, str], list[float]] = {}
         self._contexts: dict[Node, list[str]] = {}
-        self._odds: dict[tuple[Point, str, float], list[float]] = {}
-        self._memory = Memory()
-
-    def wording(self, temperature: float = 0.0, is_loose: bool = False, is_command: bool = False) -> Tokens:
-        """The best wording. At a temperature, an option that is so much worse is drawn a third as often."""
-        return self.derive({}, temperature, is_loose, is_command)[0]
-
-    def derive(
-        self, forced: dict[Point, int], temperature: float = 0.0, is_loose: bool = False, is_command: bool = False
-    ) -> tuple[Tokens, dict[Point, tuple[int, str]]]:
-        """A wording and its choices, in order, each with the phrase that its node had by then."""
-        made: dict[Point, tuple[int, str]] = {}
-        phrases: dict[Node, str] = {}
-
-        def choose(node: Node, what: str, options: Sequence[str]) -> int:
-            point = node, what, options
-            if point not in made:
-                phrase = phrases.get(_top(node), "")
-                choice = forced[point] if point in forced else self._draw(point, phrase, temperature)
-                made[point] = choice, phrase
-                if what.endswith("phrase"):
-                    phrases[node] = options[choice]
-            return made[point][0]
-
-        question = plan_question(Planning(self.outline, choose, is_loose, memory=self._memory), is_command)
-        return realise(question, self.outline.tree), made
 
     def scores(self, point: Point, phrase: str) -> list[float]:
-        if (point, phrase) not in self._scores:
-            tables = [table for context in self.contexts(point, phrase) if (table := self.weights.get(context))]
-            scores = [sum([table.get(option, 0.0) for table in tables]) for option in point[2]]
-            self._scores[point, phrase] = [score + start for score, start in zip(scores, chain(HEAD_STARTS, repeat(0)))]
-        return self._scores[point, phrase]
+        """`phrase` is the one that the point's node has by then."""
+        scores = self._scores.get((point, phrase))
+        if scores is None:
+            options = point[2]
+            scores = [HEAD_STARTS[at] if at < len(HEAD_STARTS) else 0.0 for at in range(len(options))]
+            for context in self.contexts(point, phrase) if self.is_known else []:
+                if table := self.weights.get(context):
+                    scores = [score + table.get(option, 0.0) for score, option in zip(scores, options)]
+            self._scores[point, phrase] = scores
+        return scores
 
     def contexts(self, point: Point, phrase: str) -> list[str]:
         node, what, _ = point
@@ -98,20 +67,69 @@ class Styled:
             f"{form(node)} {is_phrased} {min(len(below), 2)} {min(len(beside), 2)}",
             own,
             f"{own}|{bool(node.index) and not parent.index} {bool(below)} {bool(beside)}",
-            *(f"{near}|{other}" for other in others for near in (own, "near")),
+            *[f"{near}|{other}" for other in others for near in (own, "near")],
         ]
 
-    def _draw(self, point: Point, phrase: str, temperature: float) -> int:
-        if not temperature or not self.rng:
-            scores = self.scores(point, phrase)
-            return scores.index(max(scores))
-        if not (odds := self._odds.get((point, phrase, temperature))):
-            scores = self.scores(point, phrase)
-            lags = (min(max(scores) - score, MAX_LAG) for score in scores)
-            odds = self._odds[point, phrase, temperature] = list(
-                accumulate(math.exp(-lag / temperature) for lag in lags)
-            )
-        return bisect(odds, self.rng.random() * odds[-1], hi=len(odds) - 1)
+
+class Choices(Chooser):
+    """The choices of one wording: the best of each, unless it is `forced`."""
+
+    def __init__(self, style: Style, forced: dict[Point, int] | None = None) -> None:
+        self.style, self.forced = style, forced
+        self.made: dict[Point, tuple[int, str]] = {}  # in order, each with the phrase that its node had by then
+        self._phrases: dict[Node, str] = {}
+
+    def choose(self, node: Node, what: str, options: tuple[str, ...]) -> int:
+        point = node, what, options
+        if made := self.made.get(point):
+            return made[0]
+        phrase = self._phrases.get(_top(node), "")
+        choice = self.forced[point] if self.forced and point in self.forced else self.decide(point, phrase)
+        self.made[point] = choice, phrase
+        if what.endswith("phrase"):
+            self._phrases[node] = options[choice]
+        return choice
+
+    def decide(self, point: Point, phrase: str) -> int:
+        scores = self.style.scores(point, phrase)
+        return scores.index(max(scores))
+
+
+class Draw(Choices):
+    """Choices at random, but away from those of earlier draws, which `uses` counts. Luck adds `noise` at most."""
+
+    def __init__(self, style: Style, rng: random.Random, noise: float, uses: dict[Point, list[int]]) -> None:
+        super().__init__(style)
+        self.random, self.noise, self.uses = rng.random, noise, uses
+
+    def decide(self, point: Point, phrase: str) -> int:
+        scores = self.style.scores(point, phrase)
+        uses = self.uses.setdefault(point, [0] * len(scores))
+        # The more a tree says, the more wordings it has, and the fewer odd choices one of them can bear.
+        later = 0.0 if self.style.is_known else LATER * (len(self.style.outline.facts) - 1)
+        top, best, best_worth = max(scores), 0, -1e9
+        for at, score in enumerate(scores):
+            luck: float = self.random()
+            worth = self.noise * (luck - uses[at]) - min(top - score, MAX_LAG) - later * at
+            if worth > best_worth:
+                best, best_worth = at, worth
+        uses[best] += 1
+        return best
+
+
+class Wordings:
+    """Those of one tree."""
+
+    def __init__(self, outline: Outline, weights: Mapping[str, dict[str, float]]) -> None:
+        self.outline, self.style, self._memory = outline, Style(outline, weights), Memory()
+
+    def best(self, is_command: bool = False) -> Tokens:
+        """Raises QueryError if no wording says all of the tree."""
+        return self.by(Choices(self.style) if self.style.is_known else Chooser(), is_command=is_command)
+
+    def by(self, chooser: Chooser, is_loose: bool = False, is_command: bool = False) -> Tokens:
+        plan = Planning(self.outline, self._memory, chooser, is_loose, self.style.is_known)
+        return realise(plan_question(plan, is_command), self.outline.tree)
 
 
 def _top(node: Node) -> Node:

@@ -88,7 +88,9 @@ class Fragment:
     text: Text
 
 
-FormKind = Literal["predicate", "that", "bare", "whose", "short", "where", "in which", "asked", "fronted", "inverted"]
+FormKind = Literal[
+    "predicate", "that", "bare", "whose", "short", "where", "in which", "asked", "fronted", "inverted", "echo"
+]
 
 
 @dataclass(slots=True)
@@ -99,7 +101,7 @@ class Form:
     kind: FormKind
     is_plural: bool = False
     is_person: bool = False
-    subject: Part = None  # of the inverted form, which asks yes or no
+    subject: Part = None  # of the inverted form, which asks yes or no; of an echo, the question word
 
 
 @dataclass(slots=True)

@@ -1,106 +1,152 @@
 """Further wordings of one tree, as unlike each other as its phrases and the styles allow."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import suppress
-from itertools import cycle, islice, pairwise
+import random
+from collections.abc import Sequence
 
 from cqg.english import ARTICLES, AUXILIARIES, FUNCTION_WORDS, PREPOSITIONS, stem
-from cqg.grammar.style import Styled
-from cqg.grammar.template import CASUAL_END, COMMAND_END, ENDINGS, MARKS, Tokens
+from cqg.grammar.outline import Outline
+from cqg.grammar.style import Draw, Point, Wordings
+from cqg.grammar.template import CASUAL_END, MARKS, SILENT, Tokens
 from cqg.graph import QueryError
 
 STYLES = ("question", "command", "casual", "keywords")
 DEFAULT_STYLES = STYLES[:3]
-DRAWS = 3  # at most, for each wording that is wanted; about twice as many different ones are enough
-MIN_POOL = 6
-TEMPERATURE = 1.0  # at which the style's preferences hardly count
+SPARE = 2  # different wordings beyond those that are wanted, so that the worst can be left
+MAX_REPEATS = 4  # draws in a row that bring nothing new
+NOISE = 1.0  # at which the style's preferences hardly count
 NOT_KEYWORDS = ARTICLES | AUXILIARIES | MARKS | {"what", "which", "who", "'s", "that"}
 FILLERS = frozenset(("thing", "things", "something", "named", "called", "name", "names", "whose", "among", "true"))
 HAVING = frozenset(("has", "have", "with"))
 STRANDING = AUXILIARIES | PREPOSITIONS  # after a preposition, these show that its object has moved away
 LONG = 9  # tokens, past which a preposition at the end is far from its object
 EXTRA_WORD, STIFF_WORD = 0.05, 0.25  # against a likeness from 0 to 1
-Traits = frozenset[object]
 
 
-def in_style(styled: Styled, style: str, temperature: float = 0.0) -> Tokens:
-    """A tree that a style cannot word without loss gets a question."""
-    tokens = styled.wording(temperature, is_loose=temperature > 0, is_command=style == "command")
+def in_style(tokens: Tokens, style: str, outline: Outline) -> Tokens:
+    """A question's tokens in another style. A tree that a style cannot word without loss keeps its question."""
     if style == "casual":
         is_contracted = tokens[0] in ("what", "who", "where", "when") and tokens[1] == "is"
         return *((tokens[0], "'s", *tokens[2:]) if is_contracted else tokens), CASUAL_END
-    if (
-        style == "keywords"
-        and _is_one_relation(styled)
-        and len(kept := [t for t in tokens if t not in NOT_KEYWORDS]) > 1
-    ):
-        return *kept, CASUAL_END
+    if style == "keywords" and _is_one_relation(outline):
+        kept = [token for token in tokens if token not in NOT_KEYWORDS]
+        return (*kept, CASUAL_END) if len(kept) > 1 else tokens
     return tokens
 
 
-def _is_one_relation(styled: Styled) -> bool:
-    nodes = [node for node in styled.outline.tree[1:] if node.relation.kind != "class"]
+def _is_one_relation(outline: Outline) -> bool:
+    nodes = [node for node in outline.tree[1:] if node.relation.kind != "class"]
     return len(nodes) == 1 and bool(nodes[0].relation.kind) and not nodes[0].operator
 
 
-def _traits(tokens: Tokens) -> Traits:
-    """Content words count twice, since another verb teaches more than another question word."""
-    words = [token for token in tokens if token not in MARKS and token not in ENDINGS and token != ","]
-    content = [(word,) for word in words if type(word) is str and word not in FUNCTION_WORDS]
-    return frozenset((*words, *content, *pairwise(("", *words))))
+def stiffness(tokens: Tokens) -> float:
+    """How much less likely a person is to write a wording, whatever its length."""
+    words = [token for token in tokens if token not in SILENT]
+    stems: set[str] = set()
+    count = int(len(words) > LONG and words[-1] in PREPOSITIONS)
+    for at, word in enumerate(words):
+        if not isinstance(word, str):
+            continue
+        following = words[at + 1] if at + 1 < len(words) else ""
+        if word in FILLERS or (word in PREPOSITIONS and following in STRANDING):
+            count += 1
+        elif word in HAVING:  # "with the writer Ada", "has Ada as its writer"
+            count += following == "the" or (isinstance(following, int) and words[at + 2 : at + 3] == ["as"])
+        elif word not in FUNCTION_WORDS:
+            count += stem(word) in stems
+            stems.add(stem(word))
+    return STIFF_WORD * count
 
 
-def stiffness(tokens: Tokens, fewest: int) -> float:
-    """How much less likely a person is to write a wording, where the shortest has `fewest` tokens."""
-    stems = [stem(token) for token in tokens if type(token) is str and token not in FUNCTION_WORDS]
-    repeats = len(stems) - len(set(stems))
-    fillers = sum(token in FILLERS for token in tokens)
-    # "with the writer Ada", "has Ada as its writer"
-    threes = zip(tokens, tokens[1:], tokens[2:])
-    attributes = sum(
-        one in HAVING and (two in ("the", "as") or (type(two) is int and three == "as")) for one, two, three in threes
-    )
-    words = [token for token in tokens if token not in ENDINGS]
-    stranded = sum(one in PREPOSITIONS and two in STRANDING for one, two in pairwise(words))
-    stranded += len(words) > LONG and words[-1] in PREPOSITIONS
-    return EXTRA_WORD * max(len(tokens) - fewest - 2, 0) + STIFF_WORD * (repeats + fillers + attributes + stranded)
+def _with_length(stiff: float, tokens: Tokens, fewest: int) -> float:
+    """Where the shortest wording has `fewest` tokens."""
+    return stiff + EXTRA_WORD * max(len(tokens) - fewest - 2, 0)
 
 
 def most_natural(wordings: Sequence[Tokens]) -> list[int]:
     """The places of the wordings that are hardly stiffer than the least stiff one."""
-    fewest = min(map(len, wordings))
-    scores = [stiffness(tokens, fewest) for tokens in wordings]
+    fewest = min([len(tokens) for tokens in wordings])
+    scores = [_with_length(stiffness(tokens), tokens, fewest) for tokens in wordings]
     limit = min(scores) + STIFF_WORD - EXTRA_WORD
     return [at for at, score in enumerate(scores) if score < limit]
 
 
-def further_wordings(styled: Styled, chosen: Sequence[Tokens], count: int, styles: Sequence[str]) -> Iterator[Tokens]:
-    """Each is the draw that is least like the nearest of those before it, and least stiff."""
+class Candidate:
+    def __init__(self, tokens: Tokens, traits: int) -> None:
+        self.tokens, self.traits = tokens, traits
+        self.stiffness = 0.0
+        self.likeness = 0.0  # to the nearest of those that have been taken
+
+
+class Pool:
+    """Different wordings of one tree. A wording's traits are the bits of one number."""
+
+    def __init__(self) -> None:
+        self.candidates: dict[int, Candidate] = {}
+        self._bits: dict[object, int] = {}
+
+    def add(self, tokens: Tokens) -> bool:
+        """Whether it is new. Content words count twice, since another verb teaches more than another question word."""
+        traits = 0
+        before: object = ""
+        for token in tokens:
+            if token not in SILENT and token != ",":
+                traits |= self._bit(token) | self._bit((before, token))
+                if isinstance(token, str) and token not in FUNCTION_WORDS:
+                    traits |= self._bit((token,))
+                before = token
+        is_new = traits not in self.candidates
+        if is_new:
+            self.candidates[traits] = Candidate(tokens, traits)
+        return is_new
+
+    def _bit(self, trait: object) -> int:
+        bit = self._bits.get(trait)
+        if bit is None:
+            bit = self._bits[trait] = 1 << len(self._bits)
+        return bit
+
+    def most_unlike(self, taken: int, count: int) -> list[Tokens]:
+        """After the first `taken`, each is the one that is least like the nearest before it, and least stiff."""
+        candidates = list(self.candidates.values())
+        fewest = min([len(own.tokens) for own in candidates])
+        latest, left = candidates[:taken], candidates[taken:]
+        for own in left:
+            own.stiffness = _with_length(stiffness(own.tokens), own.tokens, fewest)
+        chosen: list[Tokens] = []
+        while left and len(chosen) < count:
+            best = left[0]
+            for own in left:
+                for other in latest:
+                    shared, either = own.traits & other.traits, own.traits | other.traits
+                    own.likeness = max(own.likeness, shared.bit_count() / either.bit_count())
+                if own.likeness + own.stiffness < best.likeness + best.stiffness:
+                    best = own
+            left.remove(best)
+            latest = [best]
+            chosen.append(best.tokens)
+        return chosen
+
+
+def further_wordings(
+    wordings: Wordings, chosen: Sequence[Tokens], count: int, styles: Sequence[str], rng: random.Random
+) -> list[Tokens]:
     # Most of what people ask is a question, whether or not they end it in a mark.
-    turns = [style for style in styles for _ in range(1 if style in ("command", "keywords") else 3)]
-    # The more a tree says, the more wordings it has, and the fewer odd choices one of them can bear.
-    temperature = TEMPERATURE / max(len(styled.outline.facts), 1)
-    pool = {_traits(tokens): tokens for tokens in chosen}
-    for style in islice(cycle(turns), DRAWS * (count + 1)):
-        with suppress(QueryError):  # other choices may still say all
-            tokens = in_style(styled, style, temperature)
-            pool[_traits(tokens)] = tokens
-        if len(pool) >= max(2 * count, MIN_POOL):
-            break
-    fewest = min(map(len, pool.values()))
-    stiff = {traits: stiffness(tokens, fewest) for traits, tokens in pool.items()}
-    likeness = dict.fromkeys(pool, 0.0)
-    latest, commands = list(map(_traits, chosen)), 0
-    for _ in range(count):
-        for taken in latest:
-            likeness.pop(taken, None)
-            for traits in likeness:
-                shared = len(traits & taken)
-                likeness[traits] = max(likeness[traits], shared / (len(traits) + len(taken) - shared))
-        if not likeness:
-            return
-        # A command differs from any question, and would crowd them out.
-        crowding = {own for own in likeness if pool[own][-1] == COMMAND_END} if 5 * commands >= count else set()
-        latest = [min(likeness, key=lambda own: (own in crowding, likeness[own] + stiff[own]))]
-        commands += pool[latest[0]][-1] == COMMAND_END
-        yield pool[latest[0]]
+    turns = [style for turn in range(4) for style in styles if turn == 1 or style not in ("command", "keywords")]
+    noise = NOISE / max(len(wordings.outline.facts), 1) if wordings.style.is_known else NOISE
+    pool, repeats = Pool(), 0
+    uses: dict[Point, list[int]] = {}
+    taken = sum([pool.add(tokens) for tokens in chosen])
+    turn = commands = 0
+    while len(pool.candidates) < taken + count + SPARE and repeats < MAX_REPEATS + count // 2:
+        # Where questions have run out, commands may still differ.
+        is_stuck = repeats > 1 and "command" in styles and 3 * commands < count
+        style = "command" if is_stuck else turns[turn % len(turns)]
+        turn += 1
+        try:
+            tokens = wordings.by(Draw(wordings.style, rng, noise * (1 + repeats), uses), True, style == "command")
+        except QueryError:  # other choices may still say all
+            repeats += 1
+            continue
+        repeats = 0 if pool.add(in_style(tokens, style, wordings.outline)) else repeats + 1
+        commands += style == "command" and not repeats
+    return pool.most_unlike(taken, count)

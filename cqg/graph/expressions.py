@@ -29,7 +29,7 @@ def uncast(value: Value, terms: Terms, ignores_case: bool = False) -> Value:
     while type(value) is Call:
         if value.name == "STR" or (ignores_case and value.name in ("LCASE", "UCASE")):
             value = value.arguments[0]
-        elif value.name == "FUNCTION" and len(value.arguments) == 2 and terms.text(value.arguments[0]).startswith(XSD):  # type: ignore[arg-type]
+        elif value.name == "FUNCTION" and len(value.arguments) == 2 and terms.text(value.arguments[0]).startswith(XSD):
             value = value.arguments[1]
         else:
             break
@@ -70,7 +70,7 @@ class ExpressionWriter:
     def _call(self, call: Call, scope: Scope) -> int:
         name, arguments = call.name, call.arguments
         if name == "FUNCTION":
-            iri = self.terms.text(arguments[0])  # type: ignore[arg-type]
+            iri = self.terms.text(arguments[0])
             if not iri.lower().endswith(DATE_DIFFERENCE) or len(arguments) != 4:
                 raise unsupported(f"the function <{iri}>")
             name, arguments = "DATE_DIFF", arguments[1:]
@@ -85,7 +85,7 @@ class ExpressionWriter:
         vertex = scope.draft.labelled("function", name)
         for place, argument in enumerate(arguments):
             is_text = name in TEXT_FUNCTIONS and type(argument) is Constant and argument.kind == "literal"
-            own = self.exact_text(argument, scope) if is_text else self.vertex(argument, scope)  # type: ignore[arg-type]
+            own = self.exact_text(argument, scope) if is_text else self.vertex(argument, scope)
             scope.link(vertex, f"argument {place:03}", own)
         return vertex
 

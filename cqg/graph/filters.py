@@ -80,17 +80,20 @@ class FilterReader:
         elif name == "REGEX":
             self._match(test)
         elif name == "LANGUAGE" and (node := self._node(arguments[0])) is not None:
-            codes = "|".join(code.text for code in arguments[1:])  # type: ignore[union-attr]
+            codes = "|".join(code.text for code in arguments[1:])
             self.scope.link(node, "language", self.draft.own_value(codes, "language"))
         elif (kind := self._kind(test)) and (node := self._node(arguments[-1])) is not None:
             self.scope.link(node, "is", self.draft.labelled("function", kind))
+        elif name == "PERIOD":
+            statement, operator, year = arguments
+            self.scope.link(self.scope.vertex(statement), operator.text, self.draft.own_value(year.text, "gyear"))
         elif name == "GROUPED":
-            self.builder.expressions.grouped += [own for own in arguments if type(own) is Aggregate]  # type: ignore[misc]
-        elif not (name == "BOUND" and self.scope.find(arguments[0]) is not None):  # type: ignore[arg-type]
+            self.builder.expressions.grouped += [own for own in arguments if type(own) is Aggregate]
+        elif not (name == "BOUND" and self.scope.find(arguments[0]) is not None):
             self._condition(test)
 
     def _kind(self, test: Call) -> str:
-        if test.name == "FUNCTION" and self.terms.text(test.arguments[0]) == wikidata.ONTOLOGY + "isSomeValue":  # type: ignore[arg-type]
+        if test.name == "FUNCTION" and self.terms.text(test.arguments[0]) == wikidata.ONTOLOGY + "isSomeValue":
             return "UNKNOWN"
         return test.name if test.name in KIND_TESTS else ""
 
@@ -223,11 +226,14 @@ class FilterReader:
         """One closed range on a node is one window."""
         for node in dict.fromkeys(node for node, _, _ in self.bounds):
             own = list(dict.fromkeys((operator, value) for subject, operator, value in self.bounds if subject == node))
-            if sorted(operator for operator, _ in own) == ["<=", ">="]:
-                self.scope.link(node, "within", self.draft.window(dict(own)[">="], dict(own)["<="]))
-                continue
-            for operator, value in own:
-                self.scope.link(node, operator, self.scope.constant(value))
+            operators, values = sorted(operator for operator, _ in own), dict(own)
+            if operators == ["<=", ">="]:
+                self.scope.link(node, "within", self.draft.window(values[">="], values["<="]))
+            elif operators == ["<", ">="] and (year := windows.whole_year(values[">="], values["<"], self.terms)):
+                self.scope.link(node, "within", self.draft.own_value(year, "gyear"))
+            else:
+                for operator, value in own:
+                    self.scope.link(node, operator, self.scope.constant(value))
 
     def _add_soft_bounds(self) -> None:
         bounds, scope = self.soft_bounds, self.scope

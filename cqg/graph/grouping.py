@@ -46,7 +46,7 @@ def split_groups(pattern: Pattern, keys: list[str], calls: list[Call]) -> tuple[
         for (call, argument), tie in zip(arguments.items(), ties)
     }
     if keys:
-        own.tests.append(Call("GROUPED", (*keys, *aggregates.values())))  # type: ignore[arg-type]
+        own.tests.append(Call("GROUPED", (*keys, *aggregates.values())))
     return own, aggregates
 
 

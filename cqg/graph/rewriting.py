@@ -171,7 +171,7 @@ def _settle_by_tests(optional: Pattern, own: set[str], pattern: Pattern, uses: C
         is_local = not own & used_outside(Pattern(tests=tests, optionals=[optional]), uses)
         if is_local and len(rest) == 1 < len(tests[0].arguments) and _needs(rest[0], own):
             present = Pattern(optional.links[:], rest)
-            pattern.tests[pattern.tests.index(tests[0])] = Call("||", (negation(optional), present))  # type: ignore[arg-type]
+            pattern.tests[pattern.tests.index(tests[0])] = Call("||", (negation(optional), present))
             return True
     return False
 

@@ -106,7 +106,7 @@ class PatternReader:
         if type(expression) is not Call:
             return expression
         if expression.name == "EXISTS":
-            return self.group(expression.arguments[0], visible | possibly_bound(pattern))  # type: ignore[arg-type]
+            return self.group(expression.arguments[0], visible | possibly_bound(pattern))
         if all(type(argument) is not Call for argument in expression.arguments):
             return expression
         if language := languages.language_test(expression, self.terms):
@@ -176,7 +176,7 @@ class PatternReader:
             for variable, *column in zip(values.variables, *values.rows):
                 pattern.tests.append(Call("VALUES", (variable, *dict.fromkeys(column))))
         else:
-            rows = [[Call("VALUES", pair) for pair in zip(values.variables, row)] for row in values.rows]  # type: ignore[arg-type]
+            rows = [[Call("VALUES", pair) for pair in zip(values.variables, row)] for row in values.rows]
             pattern.unions.append([Pattern(tests=row) for row in rows])
 
     def _source(self, source: Source, pattern: Pattern, visible: frozenset[str]) -> None:

@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import dataclass
 
 from cqg._core import QueryError
-from cqg.graph import freebase, rewriting, wikidata
+from cqg.graph import freebase, rewriting, wikidata, windows
 from cqg.graph.grouping import aggregate_calls, split_groups, with_aggregates
 from cqg.graph.patterns import (
     Pattern,
@@ -75,7 +75,7 @@ class SelectionReader:
 
     def _uncast(self, call: Call) -> Value:
         if call.name == "FUNCTION" and len(call.arguments) == 2:
-            return call.arguments[1] if self.terms.text(call.arguments[0]).startswith(XSD) else call  # type: ignore[arg-type]
+            return call.arguments[1] if self.terms.text(call.arguments[0]).startswith(XSD) else call
         return call.arguments[0] if call.name == "STR" else call
 
     def _keys(self, select: Select, pattern: Pattern, meanings: dict[str, Value], things: dict[str, str]) -> list[str]:
@@ -157,6 +157,8 @@ class SelectionReader:
         if is_outer:
             self._drop_label_columns(selection, count_uses())
         if self._is_wikidata:
+            for part in nested(pattern):
+                windows.fold_periods(part, count_uses(), self.terms)
             statements = wikidata.simplify_statements(pattern, count_uses(), self.terms)
             if is_outer and (others := {n: own for n, own in selection.columns.items() if own not in statements}):
                 selection.columns = others

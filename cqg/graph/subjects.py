@@ -21,9 +21,7 @@ def subject_of(pattern: Pattern, asked: Sequence[Operand], fixed: Collection[Ope
         elif not arriving or (not is_optional and (len(arriving) > 1 or arriving[0].subject in fixed)):
             break
         elif _is_in(arriving[0], wikidata.CLAIM) and not isinstance(arriving[0].subject, str) and asked[0] in sure:
-            # "What is the population of Norway, and …": a statement's value says more than its qualifiers.
-            values = [own.object for own in leaving if _is_in(own, wikidata.VALUE) and own.object in asked]
-            return (*values, asked[0])[0]
+            return asked[0]  # "What is the population of Norway, and as of when?"
         elif is_optional or _is_in(arriving[0], wikidata.CLAIM) or _is_attribute(subject, leaving, asked):
             subject = arriving[0].subject
     return subject

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 from cqg._core import QueryError
 
@@ -42,7 +42,7 @@ class Call(NamedTuple):
     """
 
     name: str
-    arguments: tuple[Expression, ...]
+    arguments: tuple[Any, ...]  # expressions; once read, also patterns and aggregates
     distinct: bool = False
 
 

@@ -15,6 +15,8 @@ from cqg.graph.values import TIME_KINDS
 ORDERINGS = ("<", "<=", ">", ">=")
 MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "=": "=", "!=": "!="}
 NAME_ENDINGS = ("label", "name", "title")  # of predicates whose values have an order, but no size
+# A fact held in a year. For "during" its dates may be missing, and for "lasting past" it did not end as the year began.
+PERIODS = ("during", "lasting into", "lasting past")
 SCOPES = ("not", "or", "optional")  # such a node stands for the one that it hangs from
 TIME_TYPE = re.compile(r"(?i)(^|[#:./])(date|datetime(stamp)?|timestamp|gyear|gyearmonth)$")
 # Ranges that may or may not hold a time, so that the label decides.
@@ -36,6 +38,7 @@ class Relation:
     node_type: str
     is_mediator: bool
     is_time: bool  # the node is a point in time
+    leaves_time: bool  # its parent is one
     kind: str  # of the node: "" for a variable, "entity", "class", "wording", "function", or a kind of value
     words: str  # of a class, a wording entity, a function or a boolean
 
@@ -45,17 +48,20 @@ class Relation:
         return MIRRORED.get(self.operator, self.operator) if self.inverted else self.operator
 
 
+def _holds_time(type_: str, label: str) -> bool:
+    return bool(TIME_TYPE.search(type_) or (label and OPEN_TYPE.search(type_) and english.is_time_label(label)))
+
+
 def describe_row(schema: Schema, edge: str, inverted: bool, node: str) -> Relation:
     operator, predicate, label = edge.split(SEPARATOR) if SEPARATOR in edge else (edge, "", "")
     kind, _, words = node.partition(SEPARATOR)
     facts = schema.facts(predicate)
     parent_type, node_type = (facts.range, facts.domain) if inverted else (facts.domain, facts.range)
     reading = freebase.READINGS.get(label, label) if freebase.is_own_key(predicate) else label
-    if kind or TIME_TYPE.search(node_type):
-        is_time = not kind or kind in TIME_KINDS
+    if kind:
+        is_time = kind in TIME_KINDS
     else:
-        is_open = not inverted and bool(OPEN_TYPE.search(node_type))
-        is_time = is_open and (operator == "year" or english.is_time_label(reading))
+        is_time = _holds_time(node_type, "" if inverted else "year" if operator == "year" else reading)
     return Relation(
         operator=operator,
         inverted=inverted,
@@ -68,6 +74,7 @@ def describe_row(schema: Schema, edge: str, inverted: bool, node: str) -> Relati
         node_type=node_type,
         is_mediator=not kind and schema.is_mediator(node_type),
         is_time=is_time,
+        leaves_time=inverted and bool(label) and _holds_time(parent_type, reading),
         kind=kind,
         words=words,
     )
@@ -88,6 +95,11 @@ class Node:
     @property
     def is_variable(self) -> bool:
         return not self.relation.kind and self.original is None
+
+    @property
+    def is_time(self) -> bool:
+        """The root has no edge that leads to it, so a predicate that points at it from below may tell."""
+        return self.relation.is_time or any(child.relation.leaves_time for child in self.children)
 
     @property
     def meant(self) -> Node:

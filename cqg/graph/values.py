@@ -2,9 +2,9 @@
 
 import re
 
+from cqg.english.respelling import MONTHS
 from cqg.graph.languages import language_name
 
-MONTHS = "January February March April May June July August September October November December".split()  # noqa: SIM905
 ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth".split()  # noqa: SIM905
 DATE_TYPES = ("date", "datetime", "gyear", "gyearmonth", "datetimestamp")
 DATE = re.compile(

@@ -1,14 +1,18 @@
 """Tests of time that take many words in SPARQL: a bound that holds if there is a date at all, and "years ago"."""
 
+import re
+from collections import Counter
 from typing import NamedTuple
 
 from cqg.graph import freebase, wikidata
 from cqg.graph.expressions import uncast
-from cqg.graph.patterns import Operand, Pattern, Value, is_call
+from cqg.graph.patterns import Operand, Pattern, Value, is_call, mentions
 from cqg.graph.syntax import XSD, Call, Constant
 from cqg.graph.terms import Terms
 from cqg.graph.tree import MIRRORED
 from cqg.graph.values import describe_duration
+
+NEW_YEAR = re.compile(r"(\d{4})-0[01]-0[01](?:T00:00:00Z?)?")
 
 
 class Comparison(NamedTuple):
@@ -70,9 +74,9 @@ def soft_bound(test: Call, terms: Terms) -> SoftBound | None:
     if len(test.arguments) != 2:
         return None
     absent, present = test.arguments if type(test.arguments[1]) is Pattern else test.arguments[::-1]
-    if not (is_call(absent, "!") and _has_one_link(absent.arguments[0], 0) and _has_one_link(present, 1)):  # type: ignore[union-attr]
+    if not (is_call(absent, "!") and _has_one_link(absent.arguments[0], 0) and _has_one_link(present, 1)):
         return None
-    missing, link, sides = absent.arguments[0].links[0], present.links[0], comparison(present.tests[0], terms)  # type: ignore[union-attr]
+    missing, link, sides = absent.arguments[0].links[0], present.links[0], comparison(present.tests[0], terms)
     is_same = missing._replace(object=link.object) == link and type(missing.object) is str and not link.repeat
     if not is_same or sides is None or sides.left != link.object or type(sides.right) is not Constant:
         return None
@@ -92,3 +96,47 @@ def is_window(start: SoftBound, end: SoftBound) -> bool:
     first, last = start.predicate.text, end.predicate.text
     is_one_date = first == last and first.startswith(freebase.NAMESPACE)
     return is_one_date or freebase.is_period(first, last) or (first, last) == wikidata.PERIOD
+
+
+def whole_year(start: Constant, end: Constant, terms: Terms) -> str:
+    """The year that lasts from `start` until just before `end`. Empty for any other stretch."""
+    if not all("date" in bound.datatype for bound in (start, end)):
+        return ""
+    first, following = NEW_YEAR.fullmatch(terms.text(start)), NEW_YEAR.fullmatch(terms.text(end))
+    return first[1] if first and following and int(following[1]) == int(first[1]) + 1 else ""
+
+
+def fold_periods(pattern: Pattern, uses: Counter[str], terms: Terms) -> None:
+    """A Wikidata statement that starts before a year's end, and ends after its start, held in that year."""
+    starts = [link for link in pattern.links if link.predicate.text == wikidata.PERIOD[0]]
+    ends = [link for link in pattern.links if link.predicate.text == wikidata.PERIOD[1]]
+    for start, end in [(start, end) for start in starts for end in ends if start.subject == end.subject]:
+        tests = [_sole_test(link.object, pattern, uses) for link in (start, end)]
+        before, after = (comparison(test, terms) for test in tests)
+        if before and after and (period := _period(before, after, terms)):
+            pattern.links = [link for link in pattern.links if link not in (start, end)]
+            pattern.tests = [test for test in pattern.tests if test not in tests]
+            pattern.tests.append(Call("PERIOD", (start.subject, *(Constant("period", text) for text in period))))
+
+
+def _sole_test(variable: Operand, pattern: Pattern, uses: Counter[str]) -> Value:
+    if not isinstance(variable, str) or uses[variable] != 2:
+        return None
+    return next((test for test in pattern.tests if mentions(test) == [variable]), None)
+
+
+def _period(before: Comparison, after: Comparison, terms: Terms) -> tuple[str, str] | None:
+    """The operator and the year, from the tests of a statement's start and end."""
+    if type(before.right) is not Constant or type(after.right) is not Constant:
+        return None
+    if (
+        is_call(before.left, "YEAR")
+        and is_call(after.left, "YEAR")
+        and (before.operator, after.operator) == ("<=", ">=")
+    ):
+        year = terms.text(before.right)
+        return ("lasting into", year) if year.isdigit() and year == terms.text(after.right) else None
+    if type(before.left) is str and type(after.left) is str and before.operator == "<" and after.operator[0] == ">":
+        year = whole_year(after.right, before.right, terms)
+        return ("lasting into" if after.operator == ">=" else "lasting past", year) if year else None
+    return None

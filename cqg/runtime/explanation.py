@@ -10,7 +10,7 @@ from cqg.check.lexicon import Lexicon, content_words
 from cqg.grammar.notation import NOUN
 from cqg.grammar.operators import operator_words
 from cqg.grammar.phrasebook import label_words
-from cqg.grammar.template import ENDINGS, MARKS, Tokens
+from cqg.grammar.template import SILENT, Tokens
 from cqg.graph import Node, QueryError, Slot
 from cqg.runtime.features import JOINT, START
 from cqg.runtime.generator import Generator
@@ -41,7 +41,7 @@ def explain(generator: Generator, sparql: str) -> Explanation:
         raise QueryError(result.error)
     shape, slots = generator.reader.read(sparql)
     attempt = generator.writer.prepare(Request(shape, (), 1))
-    shown = [at for at, token in enumerate(result.tokens) if token not in MARKS and token not in ENDINGS]
+    shown = [at for at, token in enumerate(result.tokens) if token not in SILENT]
     tokens = [result.tokens[at] for at in shown]
     attention = np.zeros((0, len(shape)))
     if attempt.problem and result.method == "model":
@@ -63,7 +63,7 @@ def explain(generator: Generator, sparql: str) -> Explanation:
 def _saying(node: Node, generator: Generator) -> set[str | int]:
     """The tokens that may say a node."""
     relation, phrasebook = node.relation, generator.writer.phrasebook
-    words = [*operator_words(relation, node.parent.relation), *content_words(label_words(relation))]
+    words = [*operator_words(relation, node.parent.is_time), *content_words(label_words(relation))]
     if relation.label:
         patterns = phrasebook.of_class(relation.words) if relation.words else phrasebook.of_relation(relation).patterns
         phrased = [word for own in patterns if own.mark != NOUN or relation.words for word in own.words]

@@ -12,6 +12,7 @@ from functools import lru_cache
 from itertools import islice
 from pathlib import Path
 
+from cqg.english.respelling import country_adjectives
 from cqg.grammar.placeholders import to_template
 from cqg.grammar.template import Tokens
 from cqg.grammar.variety import DEFAULT_STYLES, STYLES
@@ -26,6 +27,9 @@ from cqg.runtime.writer import Request, Wording, Writer
 CHUNK = 8192  # records read before their new shapes are decoded together
 MAX_QUESTIONS = 100
 VARIED = 8  # the wordings among which `vary` picks, unless `n` asks for more
+# By its rows, how many sets of further wordings a shape has. A small shape is common, and has many wordings.
+DRAWS = {2: 8, 3: 4, 4: 2}
+NO_COUNTRIES: tuple[int, ...] = ()
 MAX_PARSES_KEPT = 20_000
 MAX_DEFAULT_THREADS = 4  # beyond them, the Python around the model is the limit
 MAX_SUB_QUESTION = 500  # characters
@@ -76,7 +80,7 @@ class Generator:
         self.writer = Writer(assets, model, self.reader, own.phrases if own else (), ordered, vary)
         self.cache_hits = 0
         self._capacity = cache
-        self._cache: OrderedDict[tuple[Shape, tuple[Tokens, ...], int], Wording] = OrderedDict()
+        self._cache: OrderedDict[tuple[object, ...], Wording] = OrderedDict()
         self._lock = threading.Lock()
         if simple_questions is not None and assets.copy != "sub_questions":
             raise ValueError("this bundle reads no simple questions: that takes a CoGSub2Q or CoGSub^m2Q model")
@@ -106,7 +110,7 @@ class Generator:
         places: dict[Request, int] = {}
         waiting: list[tuple[int, int, list[Slot], int]] = []
         read, cached, copies = self.reader.read, self._cache.get, self._assets.copy == "sub_questions"
-        vary = self.writer.vary
+        vary, adjectives = self.writer.vary, country_adjectives()
         wanted, pick = max(n, VARIED) if vary else n, 0
         for record in records:
             try:
@@ -114,9 +118,12 @@ class Generator:
                     raise RecordError(record.error)
                 sparql, names = fields.query_and_names(record)  # type: ignore[arg-type]
                 shape, slots = read(sparql, names)
-                if vary:
-                    pick = zlib.crc32(sparql.encode())
-                key = shape, self._sub_questions(record, shape, slots) if copies else (), wanted
+                draw, countries = 0, NO_COUNTRIES
+                if wanted > 1:
+                    checksum = zlib.crc32(sparql.encode())
+                    pick, draw = checksum if vary else 0, (checksum >> 16) % DRAWS.get(len(shape), 1)
+                    countries = tuple([at for at, slot in enumerate(slots) if slot.text in adjectives])
+                key = shape, self._sub_questions(record, shape, slots) if copies else (), wanted, draw, countries
             except (QueryError, RecordError) as error:
                 results.append(Result(None, error=str(error)))
                 continue

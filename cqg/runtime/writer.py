@@ -11,8 +11,9 @@ from typing import Any, NamedTuple
 from cqg.check.familiarity import contexts, is_plain
 from cqg.check.faults import Candidate, first_fault
 from cqg.check.lexicon import RELATIONS_KEPT
+from cqg.grammar.outline import Outline
 from cqg.grammar.phrasebook import Phrasebook
-from cqg.grammar.style import Styled
+from cqg.grammar.style import Wordings
 from cqg.grammar.template import Template, Tokens
 from cqg.grammar.variety import DEFAULT_STYLES, further_wordings, in_style, most_natural
 from cqg.graph import Node, QueryError, Relation, Shape, ShapeReader
@@ -28,6 +29,8 @@ class Request(NamedTuple):
     shape: Shape
     sub_questions: tuple[Tokens, ...]
     n: int
+    draw: int = 0  # queries of one shape may have different further wordings
+    countries: tuple[int, ...] = ()  # the slots whose names have an adjective
 
 
 class Wording(NamedTuple):
@@ -130,14 +133,16 @@ class Writer:
 
     def _with_grammar(self, attempt: Attempt, scored: list[tuple[Tokens, float]]) -> list[tuple[Tokens, float]]:
         request = attempt.request
-        rng = random.Random(zlib.crc32(repr(request.shape).encode())) if request.n > 1 else None
-        styled = Styled(attempt.tree, self.phrasebook, self._style, rng)
+        wordings = Wordings(Outline(attempt.tree, self.phrasebook, request.countries), self._style)
         if not scored:
-            tokens = in_style(styled, "question" if "question" in self.styles else self.styles[0])
+            style = "question" if "question" in self.styles else self.styles[0]
+            tokens = in_style(wordings.best(is_command=style == "command"), style, wordings.outline)
             # A wording that the check doubts stands if the grammar writes the same.
             is_confirmed = attempt.rejected and attempt.rejected[0].tokens == tokens
             scored = [(tokens, attempt.rejected[0].confidence if is_confirmed else 0.0)]  # type: ignore[index]
         if len(scored) == request.n:
             return scored
-        further = further_wordings(styled, [tokens for tokens, _ in scored], request.n - len(scored), self.styles)
+        rng = random.Random(zlib.crc32("".join([row.edge for row in request.shape]).encode(), request.draw))
+        chosen = [tokens for tokens, _ in scored]
+        further = further_wordings(wordings, chosen, request.n - len(scored), self.styles, rng)
         return scored + [(tokens, 0.0) for tokens in further]

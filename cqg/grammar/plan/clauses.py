@@ -9,9 +9,10 @@ from cqg.grammar.notation import IDIOM, OPEN_IDIOM, PREMODIFIER, STATEMENT, Patt
 from cqg.grammar.outline import is_class, is_comparison
 from cqg.grammar.plan import comparisons, expressions, facts, groups, nouns, phrases
 from cqg.grammar.plan.planning import Planning
-from cqg.grammar.syntax import Alternatives, Clause, Form, Fragment, Gap, NounPhrase, Text
+from cqg.grammar.syntax import Alternatives, Clause, Form, Fragment, Gap, NounPhrase, Text, is_plain_noun
 from cqg.graph import Node
 from cqg.graph.syntax import unsupported
+from cqg.graph.tree import PERIODS
 
 KIN = {
     "male": {"parent": "father", "child": "son", "sibling": "brother", "spouse": "husband"},
@@ -24,6 +25,7 @@ TEXT_VERBS = {
     "matches": ("matches", "the", "pattern"),
     "sorts before": ("comes", "alphabetically", "before"),
 }
+OTHER_VERBS = {"starts": "begins", "contains": "includes"}
 
 
 def is_ranking(node: Node) -> bool:
@@ -105,8 +107,14 @@ def clause(plan: Planning, node: Node, use: Use, marks: tuple[str, ...] = ()) ->
         node.scope.operator == "not" and len(siblings) == 1 and not node.children and node.is_variable
     ):  # "has no spouse"
         patterns = [own for own in patterns if fact.is_attribute(own)] or patterns
+    if not plan.is_styled and len(siblings) == 1 and not nouns.class_of(parent):
+        is_inner, is_counted = parent is not plan.subject and use == "modifier", parent.operator == "count"
+        is_named = is_inner and (phrases.names_one(plan, node) or not nouns.role_nouns(plan, parent))
+        if is_named or (is_counted and node.relation.inverted):  # "the founder of X", "How many founders does X have?"
+            heads = plan.fitting(fact, "head")
+            patterns = [own for own in patterns if own in heads] + [own for own in patterns if own not in heads]
     what = f"{use} phrase" if parent is plan.subject else "inner phrase"
-    return facts.say(plan, fact, plan.pick(node, what, {pattern.key: pattern for pattern in patterns}))
+    return facts.say(plan, fact, plan.pattern(node, what, patterns))
 
 
 def _repeats_noun(plan: Planning, node: Node, pattern: Pattern, is_sole: bool) -> bool:
@@ -125,6 +133,8 @@ def _without_patterns(plan: Planning, node: Node, use: Use) -> Clause | Fragment
     if is_flag(relation):
         verb, *rest = english.tokenize(flag_phrase(relation.label))
         return Clause(verb, tuple(rest), is_negated=relation.words == "false", says=says)
+    if operator == "either" and (roles := _either_role(plan, node)):
+        return roles
     if operator in ("either", "optional"):
         branches = node.children if operator == "either" else [node]
         own = tuple(tuple(form.clause for form in _ordered(plan, branch)) for branch in branches)
@@ -140,7 +150,7 @@ def _without_patterns(plan: Planning, node: Node, use: Use) -> Clause | Fragment
         if use == "modifier" and not relation.kind and not node.children:
             return Fragment(phrases.ORDINAL, Text(comparisons.superlative(plan, node).parts[1:], says))
         return Clause("is", (comparisons.superlative(plan, node),), says=says)
-    if operator == "during":
+    if operator in PERIODS:
         if relation.kind == "now":
             return Clause("is", ("current",), says=says)
         return Clause("was", ("current", comparisons.comparison(plan, node)), says=says)
@@ -153,6 +163,8 @@ def _without_patterns(plan: Planning, node: Node, use: Use) -> Clause | Fragment
     other = phrases.phrase(plan, node)
     if operator in TEXT_VERBS:
         verb, *rest = TEXT_VERBS[operator]
+        if plan.is_draw and verb in OTHER_VERBS:
+            verb = plan.choose(node, "text test", verb, OTHER_VERBS[verb])
         if relation.inverted:
             return Clause(verb, tuple(rest), subject=other, gap=Gap(), says=says)
         return Clause(verb, (*rest, other), says=says)
@@ -161,6 +173,32 @@ def _without_patterns(plan: Planning, node: Node, use: Use) -> Clause | Fragment
     if operator in ("=", "!=", "one of"):
         return Clause("is", ("other than", other) if operator == "!=" else (other,), says=says)
     raise unsupported(f"{relation.label or operator!r} in this place, where no wording says it")
+
+
+def _either_role(plan: Planning, either: Node) -> Clause | None:
+    """ "Is the father or mother of Ada", where each branch gives the node a role towards the same name."""
+    names = [branch.children[0] for branch in either.children if len(branch.children) == 1]
+    if len(names) < len(either.children) or any(name.children or name.slot != names[0].slot for name in names):
+        return None
+    heads = [plan.fitting(plan.outline.facts.get(name), "head") for name in names]
+    if names[0].relation.kind != "entity" or not all(own and own[0].words[-2] == "of" for own in heads):
+        return None
+    own = [patterns[0].noun for patterns in heads]
+    if not all(map(is_plain_noun, own)) or len(set(own)) < len(own):
+        return None
+    noun = tuple([str(word) for words in own for word in ("or", *words)][1:])
+    role = NounPhrase(noun, (heads[0][0].words[2],), complement=("of", nouns.full_name(plan, names[0])))
+    return Clause("is", (), role=role, says=tuple(either.subtree()))
+
+
+def both_roles(one: Clause, other: Clause) -> Text | None:
+    """ "Is both the capital of X and the seat of Y"."""
+    for own in (one, other):
+        if not own.role or own.verb != one.verb or own.rest or own.adverb or own.is_negated:
+            return None
+        if not own.role.complement or not phrases.is_closed_role(own):
+            return None
+    return Text((one.verb, "both", one.role, "and", other.role), (*one.says, *other.says))
 
 
 def _ordered(plan: Planning, scope: Node) -> tuple[Form, ...]:

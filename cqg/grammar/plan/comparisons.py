@@ -26,12 +26,13 @@ SUPERLATIVES = {
 }
 ADVERBS = {"latest": ("most recently", "last"), "earliest": ("first", "earliest")}
 ORDINALS = {"latest": ("most recent", "last", "latest"), "earliest": ("first", "earliest")}
+LASTING = {"lasting into": ("during", "in"), "lasting past": ("at some point in", "in", "during")}
 # A later time is less long ago.
 AGO = {">=": ("at most",), "<": ("more", "than"), "<=": ("at least",), "=": ("exactly",)}
 
 
 def operator_word(node: Node) -> str:
-    return next(iter(operator_words(node.relation, node.parent.meant.relation)), "")
+    return next(iter(operator_words(node.relation, node.parent.meant.is_time)), "")
 
 
 def comparison(plan: Planning, node: Node, place: Place = "value") -> Text:
@@ -46,6 +47,9 @@ def comparison(plan: Planning, node: Node, place: Place = "value") -> Text:
                 (node,),
             )
         return Text((*AGO[operator], nouns.bare_name(plan, node)))
+    if operator in LASTING:
+        said = plan.choose(node, "lasting", *LASTING[operator][: None if plan.is_draw else 1])
+        return Text((*said.split(), nouns.bare_name(plan, node)))
     if word in COMPARATIVES:
         options = OF_AMOUNTS.get(word, (word,)) if is_amount else COMPARATIVES[word]
         if place == "object":
@@ -70,16 +74,22 @@ def _is_upper_bound(test: Node) -> bool:
     return test.relation.directed in ("<", "<=")
 
 
-def is_amount(said: Text) -> bool:
-    """Whether "of" can come before the tests: "a height of more than 5"."""
+def links_to(said: Text) -> tuple[str, ...]:
+    """What can stand between a noun and its tests: "a height of more than 5"."""
     first = said.parts[0].part if isinstance(said.parts[0], Closed) else said.parts[0]
-    return first.parts[0] in ("more", "less", "at least", "at most")
+    word = first.parts[0]
+    return ("of", "") if word in ("more", "less") else ("of",) if word in ("at least", "at most") else ("",)
 
 
 def graded(plan: Planning, top: Node, words: Parts) -> Text:
     """ "The largest", "the second largest" or "one of the 3 largest", by what the node `top` holds."""
-    place = (top.slot,) if top.slot >= 0 else ()
-    return Text((*(("one", "of") if top.relation.kind == "count" else ()), "the", *place, *words), (top,))
+    place = (top.slot,) if top.slot >= 0 and top not in plan.counted else ()
+    return Text((*(("one", "of") if is_one_of(plan, top) else ()), "the", *place, *words), (top,))
+
+
+def is_one_of(plan: Planning, top: Node) -> bool:
+    """Whether a ranking takes the first few, and the noun does not say how many."""
+    return top.relation.kind == "count" and top not in plan.counted
 
 
 def superlative(plan: Planning, node: Node) -> Text:
@@ -124,7 +134,7 @@ def by_adjective(plan: Planning, node: Node, fact: Fact, use: Use) -> Clause | F
         if plan.choose(node, "adjective", "yes", "no") == "no":
             return None
         text = graded(plan, test, adjective(fact, operator == "max", is_superlative=True))
-        if use == "modifier" and test.relation.kind != "count":
+        if use == "modifier" and not is_one_of(plan, test):
             return Fragment(phrases.ORDINAL, Text(text.parts[1:], says))
         return Clause("is", (text,), says=says)
     if (

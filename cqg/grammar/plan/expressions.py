@@ -294,9 +294,7 @@ def whole_fact(plan: Planning, statement: Node) -> Clause | None:
     fact = plan.outline.counted_facts.get(statement)
     if not fact:
         return None
-    return facts.say(
-        plan, fact, plan.pick(statement, "main phrase", {own.key: own for own in plan.fitting(fact, "predicate")})
-    )  # type: ignore[return-value]
+    return facts.say(plan, fact, plan.pattern(statement, "main phrase", plan.fitting(fact, "predicate")))  # type: ignore[return-value]
 
 
 def _is_attribute_of(plan: Planning, node: Node, owner: Node) -> bool:

@@ -3,9 +3,10 @@
 from dataclasses import replace
 
 from cqg import english
+from cqg.english.respelling import ADJECTIVE
 from cqg.grammar.forms import ending
 from cqg.grammar.match import Fact
-from cqg.grammar.notation import LABEL, NOUN, PREMODIFIER, RANK, STATEMENT, Pattern, Spot
+from cqg.grammar.notation import BESIDE_ROLES, LABEL, NOUN, PREMODIFIER, STATEMENT, Pattern, Spot
 from cqg.grammar.outline import is_comparison
 from cqg.grammar.plan import clauses, comparisons, nouns, phrases
 from cqg.grammar.plan.planning import Planning
@@ -33,8 +34,8 @@ REPEATS = {
 }
 
 
-def say(plan: Planning, fact: Fact, pattern: Pattern, rank: Parts = ()) -> Clause | Fragment:
-    """`rank` fills an idiom's place for "first" or "last"."""
+def say(plan: Planning, fact: Fact, pattern: Pattern, beside: Part = None) -> Clause | Fragment:
+    """`beside` fills an idiom's place for a class, or for "first" or "last"."""
     before, extra = _adjuncts(plan, fact, pattern)
     is_now = fact.during is not None and fact.during.relation.kind == "now"
     says = tuple(filter(None, (fact.mediator, fact.during, *fact.parts.values())))
@@ -48,7 +49,9 @@ def say(plan: Planning, fact: Fact, pattern: Pattern, rank: Parts = ()) -> Claus
             clause = replace(clause, adverb=REPEATS[fact.repeat], whose=())
         whose = clause.whose and _followed(clause.whose, extra)
         return replace(clause, rest=_followed(clause.rest, extra), whose=whose, says=(*clause.says, *says))
-    words = tuple(Text(rank) if isinstance(word, Spot) and word.role == RANK else word for word in pattern.words)
+    words: Parts = pattern.words
+    if beside:
+        words = tuple(beside if isinstance(word, Spot) and word.role in BESIDE_ROLES else word for word in words)
     if pattern.mark == PREMODIFIER and isinstance(words[0], Spot) and words[0].takes == "rank":
         return Fragment(phrases.ORDINAL, Text((comparisons.ordinal(plan, fact.parts[words[0].role]),), says))
     if pattern.mark != STATEMENT:
@@ -137,6 +140,8 @@ def _spot(plan: Planning, fact: Fact, spot: Spot, is_first: bool = False) -> Par
     node, filler = fact.parts[spot.role], fact.fillers[spot.role]
     if spot.takes[0] == "=":
         return Text((), (node,))
+    if spot.takes == "adjective":
+        return Text((ADJECTIVE, node.slot), (node,))
     is_fit = spot.preposition == "on" if filler.is_time else not spot.preposition
     if filler.state == "compared" and is_fit:
         return comparisons.tests(plan, node, "amount" if spot.takes == "amount" else "object" if is_first else "value")
@@ -157,9 +162,9 @@ def _adjuncts(plan: Planning, fact: Fact, pattern: Pattern) -> tuple[Parts, Part
     before: Parts = ()
     found: list[tuple[bool, Part]] = []
     for role, node in fact.parts.items():
-        if role in pattern.spots:
+        if role in pattern.spots or role in ("s", "o"):  # a pattern leaves these out only where they say nothing
             continue
-        options = {adjunct.key: adjunct for adjunct in fact.adjuncts(role)}
+        options = {adjunct.key: adjunct for adjunct in fact.adjuncts(role, plan.is_draw)}
         if options and pattern.noun and fact.fillers[role].state == "ranked":
             before += (comparisons.ordinal(plan, node),)
         elif options:
@@ -210,17 +215,18 @@ def attribute(plan: Planning, node: Node, noun: Parts, is_only: bool, before: Pa
     if len(children) == 1 and children[0].operator in ("max", "min"):
         whole.determiner, whole.is_plural = (
             (comparisons.superlative(plan, children[0]),),
-            children[0].relation.kind == "count" or None,
+            comparisons.is_one_of(plan, children[0]) or None,
         )
         return Clause(
             "has", (whole, "overall") if children[0].children else (whole,), says=tuple(children[0].subtree())
         )
     if children and all(map(is_comparison, children)):
         tests = comparisons.tests(plan, node)
-        links = ("of", "") if comparisons.is_amount(tests) else ("",)
-        whole.complement = *plan.choose(node, "of", *links).split(), tests
+        whole.complement = *plan.choose(node, "of", *comparisons.links_to(tests)).split(), tests
         is_plain = node not in outline.referred and len(children) == len(node.children)
         return Clause("has", (whole,), whose=(*before, *noun, "is", tests) if is_plain else ())
+    if len(children) == 1 and not before and (tested := _by_text_test(plan, node, noun)):
+        return tested
     class_, said = nouns.class_of(node), phrases.modifying(plan, node, [])
     said = {child: clauses.predicate(plan, child) for child in phrases.told(plan, node)} | said
     if class_ and nouns.class_noun(plan, class_) != noun:
@@ -237,6 +243,22 @@ def attribute(plan: Planning, node: Node, noun: Parts, is_only: bool, before: Pa
             whose = (Text((*before, *noun), whole.says), Form(only, "predicate", False, whole.is_person))  # type: ignore[arg-type]
     whole.modifiers = phrases.relatives(plan, node, said)
     return Clause("has", (whole,), whose=whose)
+
+
+def _by_text_test(plan: Planning, node: Node, noun: Parts) -> Clause | None:
+    """ "Has "x" in its title", or of a name just "starts with "x"". None for the plain way."""
+    test, *others = node.children
+    if others or node in plan.outline.referred or test.relation.kind != "piece" or test.children or not plan.is_draw:
+        return None
+    ways = ["plain", "in its"] if test.operator == "contains" else ["plain"]
+    if noun in nouns.NAMES and test.operator in ("starts", "ends"):
+        ways.append("itself")
+    way = plan.choose(node, "tested text", *ways)
+    if way == "in its":
+        return Clause("has", (phrases.phrase(plan, test), "in", Pronoun.POSSESSIVE, *noun), says=(node,))
+    if way == "itself":
+        return replace(clauses.predicate(plan, test), says=(node, test))
+    return None
 
 
 def _named_attribute(plan: Planning, node: Node, noun: Parts, is_only: bool) -> Clause:

@@ -4,7 +4,8 @@ from dataclasses import dataclass, replace
 
 from cqg import english
 from cqg.grammar.forms import ending, is_plural
-from cqg.grammar.notation import IDIOM, OPEN_IDIOM, PREMODIFIER, STATEMENT
+from cqg.grammar.match import Fact
+from cqg.grammar.notation import CLASS, CLASSES, IDIOM, OPEN_IDIOM, PREMODIFIER, RANK, STATEMENT, Pattern
 from cqg.grammar.plan import clauses, comparisons, facts, nouns, phrases
 from cqg.grammar.plan.planning import Planning
 from cqg.grammar.signatures import signature
@@ -50,41 +51,58 @@ class Asking:
             said = clauses.predicates_of(plan, node)
             return self._opening(node, self.is_count), phrases.coordinated(plan, node, said, self.is_count)
         ranked = [child for child in told if not self.is_count and clauses.is_ranking(child)][:1]
-        if ranked and (leaders := self._leaders(ranked[0])):
-            return leaders
+        if ranked and (special := self._leaders(ranked[0]) or self._first_time(ranked[0], told)):
+            return special
         # By default the main clause is the one that ranks, or else the longest.
         mains: dict[str, Node] = {}
-        for child in sorted(
-            told, key=lambda own: (own not in ranked, not _refers(own), clauses.is_closed(plan, own), -own.index)
-        ):
-            key = signature(plan.outline, child)
+        for child in sorted(told, key=lambda own: (own not in ranked, *self._place_as_main(own))) if told[1:] else told:
+            key = signature(plan.outline, child) if told[1:] else ""
             mains[f"{key} {len(mains)}" if key in mains else key] = child
         main = next(iter(mains.values())) if plan.outline.referred else plan.pick(node, "main", mains)
         if ranked and (late := self._with_late_ranking(main, ranked[0], told)):
             return late
         return self._around(ranked[0] if ranked else main, told)
 
-    def _leaders(self, value: Node) -> Parts:
-        """ "What are the 3 tallest towers in Oslo?" Empty unless the first few by one plain value are asked for."""
-        plan, node, fact = self.plan, self.node, self.plan.outline.facts.get(value)
-        if not fact or fact.mediator or fact.repeat or len(value.children) != 1 or value in plan.outline.referred:
+    def _place_as_main(self, child: Node) -> tuple[bool, bool, bool, int]:
+        """One that could give the node its noun is better used for that."""
+        plan = self.plan
+        gives_noun = not plan.is_styled and not nouns.class_of(self.node) and self._can_head(child)
+        return not _refers(child), clauses.is_closed(plan, child), gives_noun, -child.index
+
+    def _leaders(self, ranked: Node) -> Parts:
+        """ "What are the 3 tallest towers in Oslo?" Empty unless the first few are asked for."""
+        plan, node, fact = self.plan, self.node, self.plan.outline.facts.get(ranked)
+        if not (top := phrases.leaders_of(plan, node)):
             return ()
-        (top,) = value.children
-        noun = plan.outline.attribute_noun(value)
-        if top.relation.kind != "count" or top.children or not (noun or fact.scale()):
+        frames = ("what are", "which") if fact and fact.scale() else ("which", "what are")
+        if plan.choose(top, "leaders", *frames) == "what are":
+            return self._pronoun(), "are", phrases.leaders(plan, node, top, "the")
+        plan.taken.add(ranked)
+        group = phrases.leaders(plan, node, top, "which")
+        return group, self._after_noun(clauses.predicate(plan, ranked), many=True)
+
+    def _first_time(self, top: Node, told: list[Node]) -> Parts:
+        """ "When did Ada first win a prize?" Empty unless the earliest or latest time of one event is asked for."""
+        plan, event = self.plan, next((child for child in told if child is not top), top)
+        fact = plan.outline.facts.get(event)
+        if top.operator not in ("max", "min") or top.relation.kind or top.children or len(told) != 2 or not fact:
             return ()
-        plan.taken.add(value)
-        group = phrases.described(plan, node, ("the", top.slot), is_plural=True)
-        group.says += (value, top)
-        if words := comparisons.adjective(fact, top.operator == "max", is_superlative=True):
-            return self._pronoun(), "are", replace(group, before=(*words, *group.before))
-        group.determiner = ("which", top.slot)
-        word = plan.choose(top, "superlative", *comparisons.SUPERLATIVES[comparisons.operator_word(top)])
-        return group, "have", "the", word, *noun
+        timed = self._timed(fact)
+        if not timed or self._has_complement() or plan.outline.referred or nouns.class_of(self.node):
+            return ()
+        clause = facts.say(plan, fact, plan.pattern(event, "main phrase", timed))
+        assert isinstance(clause, Clause)
+        clause.adverb = (Text(("last" if top.operator == "max" else "first",), (top,)), *clause.adverb)
+        return self._wh("when"), Form(clause, "fronted")
+
+    def _timed(self, fact: Fact | None) -> list[Pattern]:
+        """The statements in which "when" can stand for the node."""
+        patterns = self.plan.fitting(fact, "main", (STATEMENT,))
+        return [own for own in patterns if fact and own.spots[fact.own].preposition == "on"]
 
     def _wh(self, word: str) -> Text:
         """A question word that stands for the node by itself."""
-        return Text((word,), (self.node,))
+        return Text(tuple(word.split()), (self.node,))
 
     def _pronoun(self) -> Text:
         return self._wh("who" if nouns.is_person(self.plan, self.node) else "what")
@@ -126,8 +144,13 @@ class Asking:
         is_singular = any(
             isinstance(own, Clause) and own.verb in BE and own.rest[:1] in (("a",), ("the",)) for own in said
         )
-        if plan.is_loose:  # only a style knows where the other number is usual
-            return not is_singular and not phrases.is_unique(plan, node)
+        if not plan.is_styled:  # only a style knows where the other number is usual
+            has_class, told = bool(nouns.class_of(node)), phrases.told(plan, node)
+            is_who = nouns.noun_of(plan, node) == nouns.PERSON
+            if is_singular or phrases.is_unique(plan, node) or (not has_class and (is_who or len(told) > 1)):
+                return False
+            numbers = ("one", "many") if not has_class and nouns.is_person(plan, node) else ("many", "one")
+            return plan.choose(main, "number", *numbers) == "many"
         return not is_singular and plan.choose(main, "number", "one", "many") == "many"
 
     def _after_noun(self, clause: Clause, many: bool) -> Form:
@@ -141,11 +164,22 @@ class Asking:
             forms = [wh] if wh == "when" else [wh, *forms]
         if wh and nouns.noun_of(plan, node) and (clause.rest or clause.verb not in BE):
             forms.append("fronted")
+        if plan.is_draw and forms[0] == "when":
+            forms += ["on what date", "what date"]
+        if plan.is_draw and is_all and clause.gap and wh != "when" and not clause.tail and self._can_echo(main, clause):
+            forms.append("echo")
         form = plan.choose(main, "gap", *forms)
+        if form == "echo":
+            return (Form(clause, "echo", subject=self._opening(main, many, needs_noun=True)),)
         if form == "stranded":
             return self._opening(main, many), self._after_noun(clause, many)
         opening = (clause.gap.preposition, self._opening(main, many, True)) if form == "fronted" else (self._wh(form),)  # type: ignore[union-attr]
         return *opening, Form(clause, "fronted")
+
+    def _can_echo(self, main: Node, clause: Clause) -> bool:
+        """Whether the question word can stay at the end: "Oslo is the capital of which country?" """
+        is_short = clauses.is_closed(self.plan, main) and not self._has_complement()
+        return is_short and bool(clause.rest) and nouns.noun_of(self.plan, self.node) not in ((), nouns.PERSON)
 
     def _sole(self, main: Node, clause: Clause) -> Parts:
         plan, node = self.plan, self.node
@@ -159,7 +193,7 @@ class Asking:
         is_light = not clause.gap or (clauses.is_closed(plan, main) and (clause.verb not in BE or bool(clause.rest)))
         is_phrased = main in plan.outline.facts and not clauses.is_ranking(main)
         # "What is the album by Ada?" says that there is one, so only a style may choose it, and no draw.
-        if not self.is_count and not plan.is_loose and is_phrased and is_light and nouns.noun_of(plan, node):
+        if not self.is_count and plan.is_styled and is_phrased and is_light and nouns.noun_of(plan, node):
             frame = plan.choose(main, "frame", "plain", "what is the", "what is the name of the")
             if frame != "plain":
                 whole = phrases.with_modifiers(plan, node, phrases.bare_phrase(plan, node, ("the",)), {main: clause})
@@ -173,7 +207,7 @@ class Asking:
         is_plain = is_plain_noun(role.noun)
         can_be_many = is_plain and not clauses.is_ranking(main) and english.inflect(role.noun, True) != role.noun
         numbers: tuple[str, ...] = ("one", "many") if role.determiner == ("the",) else ("many", "one")
-        numbers = numbers[:1] if plan.is_loose else numbers  # only a style knows where the other number is usual
+        numbers = numbers if plan.is_styled else numbers[:1]  # only a style knows where the other number is usual
         many = can_be_many and plan.choose(main, "roles", *numbers) == "many"
         whole = phrases.as_head(
             phrases.bare_phrase(plan, self.node, (), many or None), clause, ("the",) if many else None
@@ -183,12 +217,19 @@ class Asking:
             frames.append("name")
         if owned := phrases.possessive(plan, main, whole):
             frames.append("'s")
+        link, *owner = role.complement
+        if plan.is_draw and main.relation.parent_type.endswith("string") and clauses.is_closed(plan, main):
+            is_owned = is_plain and link == "of" and len(owner) == 1 and not (clause.rest or self._has_complement())
+            frames += ["have"] if is_owned else []  # "Which code does Oslo have?"
         frame, verb = (
             plan.choose(main, "role frame", *frames),
             {"is": "are", "was": "were"}[clause.verb] if many else clause.verb,
         )
         if frame == "'s":
             return self._pronoun(), verb, owned
+        if frame == "have":
+            asked = replace(whole, determiner=(plan.choose(main, "opening", "what", "which"),), complement=())
+            return asked, "do" if is_plural(owner[0]) else "does", owner[0], "have"
         if frame == "name":
             return "what", verb, "the", "names" if many else "name", "of", whole
         return self._pronoun(), verb, whole
@@ -196,6 +237,8 @@ class Asking:
     def _around(self, main: Node, told: list[Node]) -> Parts:
         plan, node = self.plan, self.node
         others = [child for child in told if child is not main]
+        if not others and (idiom := self._idiom_with_class(main)):
+            return (idiom,)
         marks = [STATEMENT]
         if not (
             self.is_count
@@ -233,6 +276,27 @@ class Asking:
             whole = self._opening(main, many, needs_noun=True)
         return phrases.with_modifiers(plan, node, whole, said), self._after_noun(clause, many)
 
+    def _idiom_with_class(self, main: Node) -> Text | None:
+        """ "Where did Ada go to college?" An idiom for the very class comes first."""
+        plan, node, fact = self.plan, self.node, self.plan.outline.facts.get(main)
+        class_ = nouns.class_of(node)
+        if not (class_ and fact) or self.is_count or self._has_complement() or plan.outline.referred:
+            return None
+        fitting = plan.fitting(fact, "main", (IDIOM,), CLASS)
+        takes = "=" + class_.relation.words.lower()
+        special = [own for own in fitting if CLASS in own.spots and own.spots[CLASS].takes == takes]
+        general = [own for own in fitting if CLASSES in own.spots or own.spots[CLASS].takes[0] != "="]
+        if not special and not general:
+            return None
+        keys = [*(own.key for own in special + general), "a statement", "another statement"]
+        key = plan.choose(main, "idiom with class", *keys)
+        idiom = next((own for own in fitting if own.key == key), None)
+        if idiom is None:
+            return None
+        noun = () if idiom in special else phrases.bare_phrase(plan, node, (), CLASSES in idiom.spots or None)
+        said = facts.say(plan, fact, idiom, noun or Text((), (node, class_)))
+        return said.text if isinstance(said, Fragment) else None
+
     def _can_head(self, child: Node) -> bool:
         """Whether a child gives the node a noun, "the capital of X", that leaves no doubt whose any modifier is."""
         plan = self.plan
@@ -258,7 +322,13 @@ class Asking:
             ("after", clause.gap and clauses.is_closed(plan, main) and not clause.tail and not is_ranked),
             ("modify", has_noun),
         ]
-        return list(dict.fromkeys(link for link, is_possible in possible if is_possible)) or ["modify"]
+        links = list(dict.fromkeys(link for link, is_possible in possible if is_possible)) or ["modify"]
+        if plan.is_styled or nouns.class_of(node) or is_ranked or self.is_count:
+            return links
+        # Without a class, the noun comes from a clause, and would be said twice: "which writer who wrote".
+        best: list[str] = [link for link in ("head", "and") if link in links and (link == "head" or not is_long)]
+        is_one = any(phrases.names_one(plan, other) for other in others)  # not "which capital of Norway"
+        return (best[-1:] if is_one else best) or links
 
     def _needs_gap(self, child: Node) -> bool:
         fact = self.plan.outline.facts.get(child)
@@ -308,9 +378,9 @@ class Asking:
         is_bare = ordinals and not (
             others or nouns.class_of(node) or self._has_complement() or node in plan.outline.referred
         )
-        idioms = plan.fitting(main_fact, "main", (IDIOM,), has_rank=True) if is_bare else []
+        idioms = plan.fitting(main_fact, "main", (IDIOM,), RANK) if is_bare else []
         if main_fact and (idiom := plan.pick(main, "ranking", {"ordinal": None} | {own.key: own for own in idioms})):
-            return (Text((facts.say(plan, main_fact, idiom, (ordinal.text,)).text,), (node,)),)  # type: ignore[union-attr]
+            return (Text((facts.say(plan, main_fact, idiom, ordinal.text).text,), (node,)),)  # type: ignore[union-attr]
         plan.taken.add(ranked)
         whole = phrases.described(plan, node, ("the",))
         tense = plan.choose(main, "tense", "is", "was") if ordinals else "is"
@@ -329,6 +399,8 @@ class Asking:
     def _coordinated(self, main: Node, said: list[Clause]) -> Parts:
         plan, node = self.plan, self.node
         many = self._is_many(main, [*said])
+        if not plan.is_styled and not many and len(said) == 2 and (both := clauses.both_roles(*said)):
+            return self._opening(main, many), both
         forms = [Form(own, "predicate", many, nouns.is_person(plan, node)) for own in said]
         is_free = len(said) == 2 and not plan.outline.referred and not node.having("not")
         if is_free and all(ending(form) < Ending.CLAUSE for form in forms):
@@ -341,9 +413,9 @@ class Asking:
         plan, words = self.plan, ATTRIBUTES[function.relation.words].split()
         told = phrases.told(plan, self.node)
         fact = plan.outline.facts.get(told[0]) if len(told) == 1 == len(self.node.children) - 1 else None
-        timed = [own for own in plan.fitting(fact, "main", (STATEMENT,)) if own.spots[fact.own].preposition == "on"]  # type: ignore[union-attr]
+        timed = self._timed(fact)
         if fact and timed and words[0] in ("year", "month") and self.node not in plan.outline.referred:
-            clause = facts.say(plan, fact, plan.pick(told[0], "main phrase", {own.key: own for own in timed}))
+            clause = facts.say(plan, fact, plan.pattern(told[0], "main phrase", timed))
             opening = plan.choose(function, "opening", "in what", "what", "in which", "which").split()
             return Text((*opening, *words), (self.node, function)), Form(clause, "fronted")  # type: ignore[arg-type]
         return Text(("what", "is", "the", *words, "of"), (function,)), phrases.described(plan, self.node)

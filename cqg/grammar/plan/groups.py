@@ -64,7 +64,7 @@ def _counted(plan: Planning, count: Node, quantity: Parts, once: Text | None = N
                 plan.taken.add(edge)
                 plan.phrases[over] = phrases.described(plan, over, quantity, is_plural=not once)
                 plan.counted.add(over)
-            clause = facts.say(plan, turned, plan.pick(count, "predicate phrase", {own.key: own for own in patterns}))
+            clause = facts.say(plan, turned, plan.pattern(count, "predicate phrase", patterns))
             assert isinstance(clause, Clause)
             noted = Once(count, ("number",), Text((), (count, references[0])))
             times: Parts = (*((once,) if once else (*quantity, "times")), noted) if is_statement else ()
@@ -97,8 +97,8 @@ def is_superlative(plan: Planning, top: Node) -> bool:
 
 def ranking(plan: Planning, top: Node) -> Clause:
     (key,) = top.children
-    is_max, meant = key.operator.endswith("max"), key.meant
-    if _is_count(key) and _is_about(meant, plan.subject) and top.relation.kind != "count":
+    is_max, meant, is_one_of = key.operator.endswith("max"), key.meant, comparisons.is_one_of(plan, top)
+    if _is_count(key) and _is_about(meant, plan.subject) and not is_one_of:
         most = comparisons.graded(plan, top, ("most" if is_max else "fewest",))
         clause = _counted(plan, meant, (Text((most,), (key,)),))
         return replace(clause, says=(*clause.says, top))
@@ -106,16 +106,14 @@ def ranking(plan: Planning, top: Node) -> Clause:
     determiner = (Text((comparisons.graded(plan, top, (words[not is_max],)),), (key,)),)
     if expressions.is_aggregate(key) and (value := expressions.across(plan, meant, determiner)):
         return Clause("has", (value,), says=(top,))
-    if _is_count(key) and top.relation.kind == "count":
+    if _is_count(key) and is_one_of:
         value = expressions.aggregate(plan, meant, determiner, counted="numbers")
-    elif expressions.name_of(key).partition(" ")[0] in ("COUNT", "SUM", "AVG") and top.relation.kind != "count":
+    elif expressions.name_of(key).partition(" ")[0] in ("COUNT", "SUM", "AVG") and not is_one_of:
         value = expressions.aggregate(plan, meant, determiner)
-    elif meant in plan.outline.absorbed and top.relation.kind != "count":
+    elif meant in plan.outline.absorbed and not is_one_of:
         value = expressions.attributes(plan, [meant], determiner=determiner)
     else:
-        value = Text(
-            (*determiner, "values" if top.relation.kind == "count" else "value", "of", phrases.phrase(plan, key))
-        )
+        value = Text((*determiner, "values" if is_one_of else "value", "of", phrases.phrase(plan, key)))
     return Clause("has", (value,), says=(top,))
 
 

@@ -3,6 +3,7 @@
 from cqg import english
 from cqg.english import Words
 from cqg.english.articles import PLURAL_THE, SOFT_THE, article_of_name
+from cqg.english.respelling import DAY_FIRST, IN_GROUPS, IN_WORDS, ISO_DATE
 from cqg.grammar.notation import NOUN, Pattern
 from cqg.grammar.outline import is_class, is_link
 from cqg.grammar.plan.planning import Planning
@@ -10,10 +11,15 @@ from cqg.grammar.syntax import Parts, Text
 from cqg.grammar.template import QUOTE
 from cqg.graph import Node, wikidata
 from cqg.graph.shape import type_words
+from cqg.graph.tree import ORDERINGS
 
 PERSON = ("person",)
 BROAD_NOUNS = (PERSON, ("place",), ("location",), ("area",), ("organization",))
-AGENTS = (("artist",), ("producer",), ("performer",), ("owner",), ("founder",), ("creator",))  # "who", even if firms
+# These are "who", even if they are firms.
+AGENTS = english.word_set(
+    "artist producer performer owner founder creator developer manufacturer publisher distributor operator maker "
+    "builder designer sponsor organizer supplier winner"
+)
 NAMES = (("name",), ("label",), ("title",), ("id",))
 VAGUE_TYPES = ("topic", "object", "type", "influence node", "thing", "resource", "literal", "entity")
 
@@ -48,7 +54,7 @@ def _is_person(plan: Planning, node: Node) -> bool:
     branches = [either.children for either in node.having("either")]
     is_in_all = any(all(PERSON in role_nouns(plan, branch) for branch in own) for own in branches)
     nouns = role_nouns(plan, node)
-    are_agents = bool(nouns) and all(own in AGENTS or english.is_person_noun(own) for own in nouns)
+    are_agents = bool(nouns) and all(own[-1] in AGENTS or english.is_person_noun(own) for own in nouns)
     return not class_ and (is_in_all or are_agents or PERSON in nouns)
 
 
@@ -92,7 +98,8 @@ def class_noun(plan: Planning, node: Node) -> Words:
         nouns = [class_noun(plan, option) for option in node.children]
         return tuple(word for noun in nouns for word in ("or", *noun))[1:]
     words = node.relation.words
-    nouns = [tuple(map(str, own.words)) for own in plan.outline.phrasebook.of_class(words) if not own.spots]
+    patterns = [own for own in plan.outline.phrasebook.of_class(words) if plan.is_draw or not own.is_loose]
+    nouns = [tuple(map(str, own.words)) for own in patterns if not own.spots]
     if not nouns:
         return english.inflect(tuple(english.tokenize(words)) or ("thing",), False)
     return plan.pick(node, "class", {" ".join(noun): noun for noun in nouns})
@@ -133,12 +140,21 @@ def bare_name(plan: Planning, node: Node) -> Text:
         parts = (node.slot, "ago") if relation.kind == "ago" else (node.slot, "calendar", "years", "ago")
     elif node.slot >= 0:
         is_quoted = relation.kind == "piece" or (relation.kind == "text" and not relation.node_type.startswith("type."))
-        parts = (QUOTE, node.slot) if is_quoted else (node.slot,)
+        parts = (QUOTE, node.slot) if is_quoted else (*_respelling(plan, node), node.slot)
     elif relation.kind == "class":
         parts = class_noun(plan, node)
     else:
         parts = ("now",) if relation.kind == "now" else tuple(english.tokenize(relation.words))
     return Text(parts, (node,))
+
+
+def _respelling(plan: Planning, node: Node) -> Parts:
+    """A number that is only matched may be a code, and keeps its digits."""
+    is_amount = node.relation.kind == "number" and node.operator in ORDERINGS
+    if not plan.is_draw or not (is_amount or node.relation.kind == "date"):
+        return ()
+    token = plan.choose(node, "spelling", "", *((IN_GROUPS, IN_WORDS) if is_amount else (DAY_FIRST, ISO_DATE)))
+    return (token,) if token else ()
 
 
 def full_name(plan: Planning, node: Node, may_have_noun: bool = True) -> Text:
@@ -148,8 +164,15 @@ def full_name(plan: Planning, node: Node, may_have_noun: bool = True) -> Text:
         return Text((*article_of_name(relation.words).split(), name))
     if relation.kind != "entity":
         return name
+    if (node, may_have_noun) not in plan.memory.names:
+        plan.memory.names[node, may_have_noun] = _name_forms(plan, node, may_have_noun)
+    parts = plan.pick(node, "name" if may_have_noun else "bare name", plan.memory.names[node, may_have_noun])
+    return Text(parts, (node,), is_plural=parts[0] == PLURAL_THE)
+
+
+def _name_forms(plan: Planning, node: Node, may_have_noun: bool) -> dict[str, Parts]:
     forms: dict[str, Parts] = {}
-    for edge in [node] if relation.label else node.children or [node.parent]:
+    for edge in [node] if node.relation.label else node.children or [node.parent]:
         for pattern in _noun_patterns(plan, edge if edge is node.parent else node, edge):
             if pattern.spots and (may_have_noun or len(pattern.words) == 2):
                 words = tuple(word if isinstance(word, str) else node.slot for word in pattern.words)
@@ -158,5 +181,4 @@ def full_name(plan: Planning, node: Node, may_have_noun: bool = True) -> Text:
     plain = [key for key in (f"{PLURAL_THE} X", "the X", "a X", f"{SOFT_THE} X") if key in forms]
     for key in plain[1:]:
         del forms[key]
-    parts = plan.pick(node, "name" if may_have_noun else "bare name", forms if plain else forms | {"X": name.parts})
-    return Text(parts, (node,), is_plural=parts[0] == PLURAL_THE)
+    return forms if plain else forms | {"X": (node.slot,)}

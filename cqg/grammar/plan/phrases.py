@@ -28,13 +28,14 @@ NO_CLAUSES = ("one of", "as", "limit", "each", "names in")
 
 def told(plan: Planning, node: Node) -> list[Node]:
     """The children that each make a clause."""
-    children = plan.outline.spoken(node) + plan.added.get(node, [])
-    if not children:
-        return children
-    if (skipped := plan.memory.unspoken.get(node)) is None:
-        skipped = {nouns.class_of(node), *clauses.kinship(plan, node)[:1], *exclusions(node), *_languages(node)}
-        plan.memory.unspoken[node] = skipped
-    return [c for c in children if c not in skipped and c not in plan.taken and c.operator not in NO_CLAUSES]
+    children = plan.memory.clauses.get(node)
+    if children is None:
+        unspoken = {nouns.class_of(node), *clauses.kinship(plan, node)[:1], *exclusions(node), *_languages(node)}
+        children = [own for own in plan.outline.spoken(node) if own not in unspoken and own.operator not in NO_CLAUSES]
+        plan.memory.clauses[node] = children
+    if plan.added and node in plan.added:
+        children = children + plan.added[node]
+    return [child for child in children if child not in plan.taken] if plan.taken else children
 
 
 def exclusions(node: Node) -> list[Node]:
@@ -132,7 +133,8 @@ def described(plan: Planning, node: Node, determiner: Parts | None = None, is_pl
             others = {own: clause for own, clause in said.items() if own is not child}
             whole = as_head(whole, head, determiner)  # type: ignore[arg-type]
             owned = not others and whole.determiner == ("the",) and possessive(plan, child, whole)
-            if owned and plan.choose(child, "owner", "of", "'s") == "'s":
+            is_kin = not plan.is_styled and whole.is_person and child.relation.kind and nouns.is_person(plan, child)
+            if owned and plan.choose(child, "owner", *(("'s", "of") if is_kin else ("of", "'s"))) == "'s":
                 return owned
             return with_modifiers(plan, node, whole, others)
     gaps = {own.gap.wh for own in said.values() if isinstance(own, Clause) and own.gap}
@@ -154,7 +156,8 @@ def described(plan: Planning, node: Node, determiner: Parts | None = None, is_pl
     if (
         whole.noun == nouns.PERSON
         and determiner is None
-        and not (said or nouns.class_of(node))
+        and not nouns.class_of(node)
+        and not (said and (plan.is_styled or whole.before or whole.unlike or is_unique(plan, node)))
         and node not in plan.outline.referred
     ):
         whole.noun = ()
@@ -163,9 +166,33 @@ def described(plan: Planning, node: Node, determiner: Parts | None = None, is_pl
         is_asked = plan.subject is not None and plan.subject.operator != "count"  # "the" would mislead in yes or no
         is_positive = node.scope.operator == "root" and not node.having("not")
         can_be_definite = said and is_asked and is_positive and node not in plan.outline.unlike
-        article = "the" if is_ranked else plan.choose(node, "article", "a", "the") if can_be_definite else "a"
-        whole.determiner = (article,)
+        if is_ranked or not can_be_definite:
+            whole.determiner = ("the" if is_ranked else "a",)
+        elif plan.is_styled:
+            whole.determiner = (plan.choose(node, "article", "a", "the"),)
+        else:
+            whole.determiner = ("the" if is_unique(plan, node) else "a",)
     return whole
+
+
+def leaders_of(plan: Planning, node: Node) -> Node | None:
+    """The ranking, if it takes the first few by one value."""
+    ranked = [child for child in told(plan, node) if clauses.is_ranking(child)]
+    if len(ranked) != 1 or node.having("one of"):
+        return None
+    top, fact = ranked[0], plan.outline.facts.get(ranked[0])
+    if fact:
+        is_plain = not (fact.mediator or fact.repeat or top in plan.outline.referred) and len(top.children) == 1
+        if not is_plain or top.children[0].children or not (plan.outline.attribute_noun(top) or fact.scale()):
+            return None
+        top = top.children[0]
+    return top if top.relation.kind == "count" and (fact or top.operator == "top") else None
+
+
+def leaders(plan: Planning, node: Node, top: Node, word: str) -> NounPhrase:
+    """ "The 3 tallest towers", or with another `word` "which 3 towers"."""
+    plan.counted.add(top)
+    return described(plan, node, (word, top.slot), is_plural=True)
 
 
 def is_named_by(plan: Planning, node: Node, clause: Clause | Fragment) -> bool:
@@ -185,8 +212,12 @@ def is_named_by(plan: Planning, node: Node, clause: Clause | Fragment) -> bool:
 
 def is_unique(plan: Planning, node: Node) -> bool:
     """Whether a phrase calls the node "the" something of another, so that there is likely just one."""
-    heads = (plan.fitting(plan.outline.facts.get(child), "head") for child in told(plan, node))
-    return any(own[0].words[2] == "the" for own in heads if own)
+    return any(names_one(plan, child) for child in told(plan, node))
+
+
+def names_one(plan: Planning, child: Node) -> bool:
+    heads = plan.fitting(plan.outline.facts.get(child), "head")
+    return bool(heads) and heads[0].words[2] == "the"
 
 
 def is_closed_role(clause: Clause) -> bool:
@@ -247,10 +278,12 @@ def relatives(plan: Planning, node: Node, said: Said, is_plural: bool = False, m
         ((child, own),) = said.items()
         if isinstance(own, Fragment):
             return *parts, own.text
-        may_be_bare = node is not plan.subject and not parts and not plan.is_loose and clauses.is_closed(plan, child)
+        may_be_bare = node is not plan.subject and not parts and plan.is_styled and clauses.is_closed(plan, child)
         kinds = [
             kind for kind in relative_forms(own, may_be_bare) if not (parts and kind == "short" and own.verb != "has")
         ]
+        if not plan.is_styled and "short" in kinds and own.verb != "has" and not own.whose:
+            kinds = ["short", *kinds[:-1]]  # "the film directed by Ada"
         kind = plan.choose(child, "relative" if node is plan.subject else "inner relative", *kinds)
         return *parts, Form(own, kind, is_plural, is_person)  # type: ignore[arg-type]
     rest = {c: own if isinstance(own, Clause) else clauses.clause(plan, c, "predicate") for c, own in said.items()}

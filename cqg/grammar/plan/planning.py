@@ -1,8 +1,6 @@
 """What the parts of the planner share while one question is planned."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
-from typing import TypeAlias, TypeVar
+from typing import TypeVar
 
 from cqg.english import Words
 from cqg.grammar.match import Fact, Use
@@ -11,41 +9,51 @@ from cqg.grammar.outline import Outline
 from cqg.grammar.syntax import Part
 from cqg.graph import Node
 
-# Given a node, what is being chosen for it, and the options: the index of one.
-Chooser: TypeAlias = Callable[[Node, str, Sequence[str]], int]
 Option = TypeVar("Option")
 
 
-@dataclass(slots=True)
+class Chooser:
+    """This one always takes the first option."""
+
+    def choose(self, node: Node, what: str, options: tuple[str, ...]) -> int:
+        """The index of an option. `what` names what is being chosen for the node."""
+        return 0
+
+
 class Memory:
     """What no choice changes, and so is worked out once for all the wordings of a tree."""
 
-    nouns: dict[Node, list[Words]] = field(default_factory=dict)  # that a node's roles give it
-    people: dict[Node, bool] = field(default_factory=dict)  # whether a node is a person
-    unspoken: dict[Node, set[Node | None]] = field(default_factory=dict)  # a node's children that its noun says
+    def __init__(self) -> None:
+        self.nouns: dict[Node, list[Words]] = {}  # that a node's roles give it
+        self.people: dict[Node, bool] = {}  # whether a node is a person
+        self.clauses: dict[Node, list[Node]] = {}  # a node's children that its noun does not say
+        self.names: dict[tuple[Node, bool], dict[str, tuple[Part, ...]]] = {}  # the ways to write an entity
 
 
-@dataclass(slots=True)
 class Planning:
-    outline: Outline
-    chooser: Chooser | None = None  # without one, the first option is taken
-    is_loose: bool = False  # phrases as vague as people's may be used
-    subject: Node | None = None  # the node that the question is about
-    key: Node | None = None  # the same, but it stays where the question turns to counting its members
-    phrases: dict[Node, Part] = field(default_factory=dict)  # planned already, or put in a node's place
-    stand_ins: dict[Node, Part] = field(default_factory=dict)  # said instead of a reference to the node
-    counted: set[Node] = field(default_factory=set)  # their phrases say how many there are
-    taken: set[Node] = field(default_factory=set)  # another part of the question says them
-    added: dict[Node, list[Node]] = field(default_factory=dict)  # conditions and rankings that a node's clauses say
-    memory: Memory = field(default_factory=Memory)
+    def __init__(self, outline: Outline, memory: Memory, chooser: Chooser, is_draw: bool, is_styled: bool) -> None:
+        self.outline, self.memory, self.chooser = outline, memory, chooser
+        self.is_draw = is_draw  # it is a further wording, which may be as loose as people's
+        # The style knows this graph, and so may take options that suit only some relations.
+        self.is_styled = is_styled and not is_draw
+        self.subject: Node | None = None  # the node that the question is about
+        self.key: Node | None = None  # the same, but it stays where the question turns to counting its members
+        self.phrases: dict[Node, Part] = {}  # planned already, or put in a node's place
+        self.stand_ins: dict[Node, Part] = {}  # said instead of a reference to the node
+        self.counted: set[Node] = set()  # their phrases say how many there are
+        self.taken: set[Node] = set()  # another part of the question says them
+        self.added: dict[Node, list[Node]] = {}  # conditions and rankings that a node's clauses say
 
     def choose(self, node: Node, what: str, *options: str) -> str:
-        return options[self.chooser(node, what, options) if self.chooser and len(options) > 1 else 0]
+        return options[self.chooser.choose(node, what, options) if len(options) > 1 else 0]
 
     def pick(self, node: Node, what: str, options: dict[str, Option]) -> Option:
-        return options[self.choose(node, what, *options)]
+        keys = tuple(options)
+        return options[keys[self.chooser.choose(node, what, keys) if len(keys) > 1 else 0]]
 
-    def fitting(
-        self, fact: Fact | None, use: Use, marks: tuple[str, ...] = (), has_rank: bool = False
-    ) -> list[Pattern]:
-        return fact.fitting(use, marks, self.is_loose, has_rank) if fact else []
+    def pattern(self, node: Node, what: str, patterns: list[Pattern]) -> Pattern:
+        keys = tuple([pattern.key for pattern in patterns])
+        return patterns[self.chooser.choose(node, what, keys) if len(keys) > 1 else 0]
+
+    def fitting(self, fact: Fact | None, use: Use, marks: tuple[str, ...] = (), beside: str = "") -> list[Pattern]:
+        return fact.fitting(use, marks, self.is_draw, beside) if fact else []

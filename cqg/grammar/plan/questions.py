@@ -3,14 +3,15 @@
 from dataclasses import replace
 
 from cqg.grammar.forms import is_plural
-from cqg.grammar.plan import clauses, expressions, groups, nouns, phrases
+from cqg.grammar.plan import clauses, expressions, groups, nouns, phrases, tables
 from cqg.grammar.plan.frames import Asking
 from cqg.grammar.plan.planning import Planning
-from cqg.grammar.syntax import Clause, Closed, Form, Part, Parts, Question, Text, is_plain_noun
+from cqg.grammar.syntax import Clause, Form, Part, Parts, Question, Text, is_plain_noun
 from cqg.grammar.template import COMMAND_END
 from cqg.graph import Node
 
 COMMANDS = ("name", "list", "give me", "tell me", "find", "show me")
+REQUESTS = ("can you tell me", "do you know")  # commands that end as questions do
 
 
 def plan_question(plan: Planning, is_command: bool = False) -> Question:
@@ -19,17 +20,18 @@ def plan_question(plan: Planning, is_command: bool = False) -> Question:
     says = (root, *plan.outline.silent.intersection(node for node in plan.outline.tree if node.relation.kind))
     mark = ""
     if root.having("each") or any(child.operator.startswith("column") for child in root.children):
-        parts = _table(plan, root)
+        parts = tables.table(plan, root)
     elif _is_yes_or_no(root):
         parts = _yes_or_no(plan, root)
     else:
         counted = root.having("count")
         plan.subject = plan.key = node = counted[0] if counted else root
-        closing = _closing(plan, root)
+        ending = closing(plan, root)
         if is_command and not root.having("as") and node not in plan.outline.counted_facts:
-            parts, mark = (*_command(plan, node, bool(counted)), *closing), COMMAND_END
+            parts = (*_command(plan, node, bool(counted)), *ending)
+            mark = "" if parts[1] == "you" else COMMAND_END
         else:
-            parts = (*_for_node(plan, node, bool(counted)), *closing)
+            parts = (*for_node(plan, node, bool(counted)), *ending)
     return Question(parts, plan.subject, says, mark)
 
 
@@ -42,7 +44,7 @@ def _is_yes_or_no(node: Node) -> bool:
     )
 
 
-def _closing(plan: Planning, root: Node) -> Parts:
+def closing(plan: Planning, root: Node) -> Parts:
     """A limit, a ranking that no clause can say, and the language of the answer's names."""
     parts = [Text((",", "giving", "at most", limit.slot), (limit,)) for limit in root.having("limit")]
     for top in root.having("top"):
@@ -52,7 +54,7 @@ def _closing(plan: Planning, root: Node) -> Parts:
     return *parts, *(Text((",", "with", "names", "in", own.slot), (own,)) for own in root.having("names in"))
 
 
-def _for_node(plan: Planning, node: Node, is_count: bool) -> Parts:
+def for_node(plan: Planning, node: Node, is_count: bool) -> Parts:
     if clause := expressions.whole_fact(plan, node):
         return "how many", "times", Form(replace(clause, subject=None), "inverted", subject=clause.subject)
     opening: Parts = ()
@@ -75,14 +77,15 @@ def _asked(plan: Planning, node: Node, is_count: bool) -> Parts:
 
 def _command(plan: Planning, node: Node, is_count: bool) -> Parts:
     if is_count:
-        opening = plan.choose(node, "command", "count the", "give the number of", "find the number of").split()
+        opening = plan.choose(node, "command", "give the number of", "count the", "tell me the number of").split()
         return *opening, phrases.described(plan, node, (), is_plural=True)
-    is_one = any(map(clauses.is_ranking, phrases.told(plan, node))) or plan.outline.is_value(node)
-    verb = plan.choose(node, "command", *(COMMANDS[2:] if plan.outline.is_value(node) else COMMANDS))
-    many = not is_one and (verb == "list" or not phrases.is_unique(plan, node))
-    return *("name" if verb == "list" and is_one else verb).split(), phrases.described(
-        plan, node, ("the",), many or None
-    )
+    if top := phrases.leaders_of(plan, node):
+        return *plan.choose(node, "command", *COMMANDS).split(), phrases.leaders(plan, node, top, "the")
+    is_value = plan.outline.is_value(node)
+    is_one = is_value or any(map(clauses.is_ranking, phrases.told(plan, node))) or phrases.is_unique(plan, node)
+    verbs = COMMANDS[2:] if is_value else tuple([verb for verb in COMMANDS if verb != "list" or not is_one])
+    verb = plan.choose(node, "command", *verbs, *(REQUESTS if plan.is_draw and is_one else ()))
+    return *verb.split(), phrases.described(plan, node, ("the",), None if is_one else True)
 
 
 def _yes_or_no(plan: Planning, root: Node) -> Parts:
@@ -134,11 +137,11 @@ def _statement(plan: Planning, node: Node) -> tuple[Part, Clause] | None:
 
 
 def _sentences(plan: Planning, scope: Node) -> Part:
-    parts = [_sentence(plan, child) for child in phrases.told(plan, scope)]
+    parts = [sentence(plan, child) for child in phrases.told(plan, scope)]
     return Text((*(own for part in parts[:-1] for own in (part, ",", "and", "that")), parts[-1]), (scope,))
 
 
-def _sentence(plan: Planning, node: Node) -> Part:
+def sentence(plan: Planning, node: Node) -> Part:
     if node.operator == "not":
         if (plain := _statement(plan, node)) and not plain[1].gap:
             return Text((plain[0], Form(plain[1], "predicate", is_plural(plain[0]))))
@@ -153,89 +156,3 @@ def _sentence(plan: Planning, node: Node) -> Part:
         joined = [own for part in branches for own in (",", "or", "else", part)]
         return Text(("either", *joined[3:]), (node,))
     return expressions.sentence(plan, node)
-
-
-def _table(plan: Planning, root: Node) -> Parts:
-    subjects = root.having("each")
-    columns = [child for child in root.children if child.operator.startswith("column")]
-    variables = [own for own in subjects if own.is_variable]
-    plan.subject = plan.key = subject = variables[0] if len(variables) == 1 else None
-    closing = _closing(plan, root)
-    conditions = [
-        own
-        for own in plan.outline.spoken(root)
-        if own.operator in ("where", "top", "not", "either") and own not in plan.taken
-    ]
-    given = [own for own in subjects if not own.is_variable and phrases.told(plan, own)]
-    opening: Parts = tuple(
-        part for own in given for part in ("given", "that", expressions.sentence_about(plan, own), ",")
-    )
-    named = Text((), tuple(own for own in subjects if not own.is_variable))
-    if subject:
-        plan.added[subject] = conditions
-        return named, *opening, *_for_subject(plan, subject, columns), *closing
-    for at, own in enumerate(variables):
-        opening += (
-            "and" if at else "for",
-            Closed(phrases.described(plan, own, ("each",)))
-            if at + 1 < len(variables)
-            else phrases.described(plan, own, ("each",)),
-        )
-    if variables:
-        opening += (",",)
-    for own in conditions:
-        opening += ("where", _sentence(plan, own), ",")
-    is_implied = [own.meant for own in columns[: len(variables)]] == variables and len(columns) > len(variables)
-    asked = columns[len(variables) :] if is_implied else columns
-    return named, *opening, Text(_what(plan, asked), tuple(columns[: len(columns) - len(asked)])), *closing
-
-
-def _what(plan: Planning, columns: list[Node]) -> Parts:
-    are_people = all(own.original and nouns.is_person(plan, own) for own in columns)
-    return "who" if are_people else "what", "are" if len(columns) > 1 else "is", expressions.listing(plan, columns)
-
-
-def _for_subject(plan: Planning, subject: Node, columns: list[Node]) -> Parts:
-    outline = plan.outline
-    is_selected = columns[0].meant is subject
-    asked = columns[1:] if is_selected else columns
-    selected = Text((), (columns[0],) if is_selected else ())
-    is_grouped = any(expressions.is_aggregate(own) for column in asked for own in column.meant.subtree())
-    if is_selected and (plan.added[subject] or not is_grouped):
-        return selected, *_for_node(plan, subject, False), ",", "and", *_what(plan, asked)
-    is_ranked = any(map(clauses.is_ranking, phrases.told(plan, subject)))
-    each = ("the",) if is_ranked else ("each",)
-    if is_selected and (parts := _for_each_group(plan, subject, asked)):
-        return selected, *parts
-    if all(own.meant in outline.absorbed and own.meant.parent.meant is subject for own in asked) and not is_selected:
-        plan.stand_ins[subject] = phrases.described(plan, subject, each)
-        return _what(plan, asked)
-    is_unnamed = is_grouped and not is_selected and not any(own.meant in outline.absorbed for own in asked)
-    aside = ("(", "without", "naming", "it", ")") if is_unnamed else ()
-    return selected, "for", phrases.described(plan, subject, each), *aside, ",", *_what(plan, asked)
-
-
-def _for_each_group(plan: Planning, key: Node, asked: list[Node]) -> Parts:
-    """The short way, where one fact joins each member to a key of which nothing else is said: "… per department"."""
-    is_bare = not (phrases.told(plan, key) or key.having("one of")) and plan.outline.absorbed.isdisjoint(key.children)
-    if not is_bare or len(key.references) != 2 or len(asked) != 1 or not expressions.is_aggregate(asked[0]):
-        return ()
-    over = expressions.collection(asked[0].meant)
-    reference = next(own for own in key.references if not own.operator.startswith("column"))
-    holder = reference.parent.parent if reference.parent.relation.is_mediator else reference.parent
-    if holder is not over or over.operator != "over" or not over.is_variable:
-        return ()
-    opening: Parts = ()
-    closing: Parts = ()
-    if expressions.naming_edge(plan, over):
-        plan.taken.add(reference)
-        if phrases.told(plan, over):
-            opening = (Text(("for", phrases.bare_phrase(plan, key, ("each",)), ","), (reference,)),)
-        else:
-            closing = (Text((phrases.bare_phrase(plan, key, ("per",)),), (reference,)),)
-    else:
-        plan.stand_ins[key] = phrases.described(plan, key, ("each",))
-    if expressions.name_of(asked[0]) == "COUNT" and not expressions.arguments(asked[0].meant):
-        plan.subject = over
-        return *opening, Text(_for_node(plan, over, True), (asked[0],)), *closing
-    return *opening, *_what(plan, asked), *closing
