@@ -1,7 +1,8 @@
 PYTHON ?= python3
 DATA ?= ../shared/data
 BIN := .venv/bin
-SOURCES := pyproject.toml CMakeLists.txt $(wildcard csrc/*)
+# Much of the Python is compiled too: see setup.py.
+SOURCES := pyproject.toml setup.py $(wildcard csrc/* $(foreach own,check english grammar grammar/plan graph records runtime,cqg/$(own)/*.py))
 
 .PHONY: demo test sanitize bench quality repartition paper bundle gpu image
 
@@ -13,11 +14,12 @@ test: .venv/all
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
-	$(BIN)/pytest -q
+	$(BIN)/pytest -q -n auto --maxprocesses 4 --dist loadfile
 
 # The core's tests and the fuzzers, under ASan and UBSan.
 sanitize: .venv/all
-	$(BIN)/pip install --quiet --no-deps --upgrade --target build/sanitized -Ccmake.define.CQG_SANITIZE=ON -Cbuild-dir=build/asan .
+	rm -rf build/sanitized build/source && mkdir -p build/source && git ls-files | tar -cT - | tar -xC build/source
+	CQG_SANITIZE=1 CQG_PLAIN_PYTHON=1 $(BIN)/pip install --quiet --no-deps --target build/sanitized build/source
 	LD_PRELOAD="$$($(CXX) -print-file-name=libasan.so) $$($(CXX) -print-file-name=libstdc++.so)" ASAN_OPTIONS=detect_leaks=0 \
 	PYTHONPATH=build/sanitized:$$($(BIN)/python -c 'import site; print(site.getsitepackages()[0])') \
 	$(BIN)/python -S -P -m pytest -q tests/test_search.py tests/test_shapes.py tests/test_fuzz.py
@@ -25,6 +27,7 @@ sanitize: .venv/all
 bench: .venv/bench
 	$(BIN)/python -m benchmarks.speed --data $(DATA)
 	$(BIN)/python -m benchmarks.plot_speed
+	$(BIN)/python -m benchmarks.cores --data $(DATA)
 	$(BIN)/python -m benchmarks.commands --data $(DATA)
 	$(BIN)/python -m benchmarks.scale --data $(DATA)
 	$(BIN)/python -m benchmarks.sampling --data $(DATA)

@@ -10,7 +10,8 @@ from apache_beam.metrics import Metrics
 
 from beam_jobs.workers import new_cache_hits, shared_generator
 from cqg.runtime.generator import CHUNK
-from cqg.runtime.rows import Options, make_rows
+from cqg.runtime.options import Options
+from cqg.runtime.rows import make_rows
 
 NAMESPACE = "cqg"
 ERROR_KINDS = {

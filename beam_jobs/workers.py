@@ -19,7 +19,7 @@ from beam_jobs.files import open_file
 from cqg.records.files import compression_of, format_of
 from cqg.records.name_tables import DATABASES, NameDatabase
 from cqg.runtime import Generator
-from cqg.runtime.rows import Options
+from cqg.runtime.options import Options
 
 MAX_NAMES_IN_MEMORY = 16 << 20  # bytes of a names file; a larger one is read from disk
 MODELS_KEPT = 8  # one pipeline may use several sets of options

@@ -87,6 +87,12 @@ def seconds(work: Callable[[], object], repeats: int = 3) -> float:
     return min(times)
 
 
+def process_seconds(*arguments: object, repeats: int) -> float:
+    return seconds(
+        lambda: subprocess.run([sys.executable, *map(str, arguments)], check=True, capture_output=True), repeats
+    )
+
+
 def run_measured(*command: object) -> tuple[float, float]:
     """The seconds that a command takes, and the peak memory in MB of its largest process."""
     start = time.perf_counter()

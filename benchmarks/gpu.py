@@ -1,6 +1,6 @@
-"""Distinct shapes a second through the encoder and the search on a GPU, and its BLEU against the CPU's."""
+"""Distinct shapes a second end to end on a GPU, and its BLEU against the CPU's."""
 
-from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 import sacrebleu
 
@@ -9,7 +9,6 @@ from cqg.data.datasets import read_examples
 from cqg.runtime import Generator
 from cqg.runtime.bundle import DEFAULT_BUNDLE, GPU_GRAPHS
 from cqg.runtime.sessions import DeviceModel
-from cqg.runtime.writer import Request
 
 
 def main() -> None:
@@ -24,7 +23,7 @@ def main() -> None:
         Generator(names=names, device="cpu" if arguments.on_cpu else "cuda"),
     )
     if arguments.on_cpu:
-        gpu.writer.model = DeviceModel(tuple(DEFAULT_BUNDLE / name for name in GPU_GRAPHS), "cpu")
+        gpu.devices.usual = DeviceModel(tuple(DEFAULT_BUNDLE / name for name in GPU_GRAPHS), "cpu")
     figures = {
         name: round(
             sacrebleu.corpus_bleu(
@@ -37,13 +36,10 @@ def main() -> None:
         for name, own in (("bleu_cpu_graphs", cpu), ("bleu_gpu_graphs", gpu))
     }
     if not arguments.on_cpu:
-        searcher = gpu.writer.searcher
-        shapes = (gpu.reader.read(query)[0] for query in distinct_shapes(arguments.data, "train", "dev"))
-        attempts = (gpu.writer.prepare(Request(shape, (), 1)) for shape in shapes)
-        problems = [attempt.problem for attempt in attempts if attempt.problem] * 16  # the search reuses nothing
-        with ThreadPoolExecutor(gpu.threads) as pool:
-            time = seconds(lambda: searcher.search(gpu.writer.model, problems, searcher.assets.search, pool.map))
-        figures["shapes_per_second"] = round(len(problems) / time)
+        queries = distinct_shapes(arguments.data, "train", "dev") * 16
+        for device in ("cpu", "cuda"):
+            uncached = Generator(names=names, cache=0, device=device)
+            figures[f"queries_per_second_{device}"] = round(len(queries) / seconds(partial(uncached.generate, queries)))
     save("gpu_graphs_on_cpu" if arguments.on_cpu else "gpu", figures, timed=not arguments.on_cpu)
 
 

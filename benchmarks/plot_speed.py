@@ -9,15 +9,15 @@ PEER_BLEU = 33.7  # at beam 5, from the peer's own questions. Its greedy ones ar
 
 
 def main() -> None:
-    rates = orjson.loads((RESULTS / "speed.json").read_bytes())["queries_per_second"]
+    rates = orjson.loads((RESULTS / "speed.json").read_bytes())["questions_per_second"]
     bleu = orjson.loads((RESULTS / "quality.json").read_bytes())["cwq_dev"]["bleu"]
     rcParams.update({"svg.fonttype": "none", "svg.hashsalt": "cqg"})
     figure, panel = pyplot.subplots(figsize=(7, 3.2), layout="constrained")
     points = {
         "T5-small, beam 5": (rates["peer"], PEER_BLEU, "#555", "#555", -16),
         "T5-small, greedy\n(BLEU not measured)": (rates["peer_greedy"], PEER_BLEU, "#555", "white", 9),
-        "cqg, new shapes": (rates["distinct_shapes"], bleu, "#2f81f7", "#2f81f7", 9),
-        "cqg, repeated shapes": (rates["repeated_shapes"], bleu, "#2f81f7", "#2f81f7", 9),
+        "cqg, new shapes": (rates["cwq_n1_first_pass"], bleu, "#2f81f7", "#2f81f7", 9),
+        "cqg, repeated shapes": (rates["repeated"], bleu, "#2f81f7", "#2f81f7", 9),
     }
     for name, (rate, score, edge, face, shift) in points.items():
         panel.scatter(rate, score, 60, face, edgecolors=edge)

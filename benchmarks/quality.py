@@ -1,5 +1,6 @@
 """Scores a bundle's finished questions on CWQ dev and on the held-out parts of LC-QuAD and GrailQA."""
 
+from dataclasses import replace
 from pathlib import Path
 from statistics import fmean
 
@@ -30,7 +31,8 @@ def main() -> None:
     parser.add_argument("--bundle", type=Path, help="another than the default; the figures are then only printed")
     arguments = parser.parse_args()
     config = make_config(read_settings(Path("configs/default.toml")))
-    held_out = [pair.example for pair in read_pairs(config.data, arguments.data, None).test]
+    sources = replace(config.data, train=[*config.data.train, "lcquad"])
+    held_out = [pair.example for pair in read_pairs(sources, arguments.data, None).test]
     sets = {"cwq_dev": list(read_examples(arguments.data, "cwq-dev"))}
     sets |= {source: [example for example in held_out if example.source == source] for source in ("lcquad", "grailqa")}
     generator = Generator(bundle=arguments.bundle, names=names_file(arguments.data), device="cpu")

@@ -11,7 +11,7 @@ Row = TypeVar("Row")
 class QueryError(ValueError):
     """What is wrong with one query."""
 
-def mask(query: str, /) -> tuple[str, list[Any]]:
+def mask(query: str, /) -> tuple[bytes, list[Any]]:
     """A key for the query's structure, and its terms: a literal's text, or the tuple of an IRI's spellings.
 
     A predicate is None, since the key holds it.
@@ -24,8 +24,8 @@ class Graph:
     def __init__(self, edges: Sequence[tuple[int, int, bool]], same_as: Sequence[int], /) -> None: ...
     def linearize(
         self, edge_labels: list[str], node_labels: list[str], values: list[str], row: type[Row], /
-    ) -> tuple[tuple[Row, ...], list[int]]:
-        """The canonical tree's rows, and a node for each slot."""
+    ) -> tuple[tuple[Row, ...], list[int], bool]:
+        """The canonical tree's rows, a node for each slot, and whether other values could give another order."""
 
 class Word:
     def __init__(self, text: str, id: int, tag: int, /) -> None: ...
@@ -44,8 +44,8 @@ class Tree:
         /,
     ) -> None: ...
     def __len__(self) -> int: ...
-    @property
-    def passage_count(self) -> int: ...
+    def group(self, step: int, /) -> int:
+        """The same for trees that are padded alike, where the width of passages is rounded up to a `step`."""
     @property
     def width(self) -> int: ...
     @property

@@ -70,7 +70,7 @@ py::tuple mask_query(const py::str& text) {
   py::list terms(query.terms.size());
   for (size_t at = 0; at < query.terms.size(); ++at)
     terms[at] = query.terms[at].structural ? py::none() : term_value(query, query.terms[at]);
-  return py::make_tuple(py::str(query.key()), std::move(terms));
+  return py::make_tuple(py::bytes(query.key()), std::move(terms));
 }
 
 py::tuple parse_query(const py::str& text, const py::tuple& records) {
@@ -107,7 +107,8 @@ py::tuple parse_query(const py::str& text, const py::tuple& records) {
 }
 
 py::tuple linearize(const Graph& graph, const py::list& edges, const py::list& nodes, const py::list& values, py::handle row_type) {
-  const vector<Row> rows = graph.linearize({views(edges), views(nodes), views(values)});
+  bool by_values = false;
+  const vector<Row> rows = graph.linearize({views(edges), views(nodes), views(values)}, by_values);
   py::tuple shape(rows.size());
   py::list slot_nodes;
   for (size_t r = 0; r < rows.size(); ++r) {
@@ -119,7 +120,7 @@ py::tuple linearize(const Graph& graph, const py::list& edges, const py::list& n
     set_item(shape, r, std::move(record));
     if (row.slot == static_cast<int>(slot_nodes.size())) slot_nodes.append(row.node);
   }
-  return py::make_tuple(std::move(shape), std::move(slot_nodes));
+  return py::make_tuple(std::move(shape), std::move(slot_nodes), by_values);
 }
 
 py::dict arrays(const Batch& batch) {
@@ -212,7 +213,9 @@ PYBIND11_MODULE(_core, module) {
   py::class_<Tree, shared_ptr<Tree>>(module, "Tree")
       .def(py::init<vector<int>, vector<int>, vector<shared_ptr<Features>>, vector<vector<Word>>, bool>())
       .def("__len__", [](const Tree& tree) { return tree.rows.size(); })
-      .def_property_readonly("passage_count", [](const Tree& tree) { return tree.passages.size(); })
+      .def("group", [](const Tree& tree, size_t step) {
+        return (tree.longest_passage() + step - 1) / step << 32 | tree.passages.size() << 16 | tree.rows.size();
+      })
       .def_property_readonly("width", &Tree::longest_passage)
       .def_property_readonly("passages", [](const Tree& tree) {
         vector<vector<std::string>> texts;

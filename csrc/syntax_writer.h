@@ -46,6 +46,8 @@ class SyntaxWriter {
   SyntaxWriter() {
     tree.reserve(256);
     tree = {{Syntax::kNone, {}, 0, {}}, {Syntax::kFlag, {}, 0, {}}, {Syntax::kFlag, {}, 1, {}}, {Syntax::kText, {}, 0, {}}};
+    depths_.reserve(256);
+    depths_.resize(tree.size());
   }
 
   Part record(Syntax::Kind kind, Parts fields) { return add({kind, std::move(fields), 0, {}}); }
@@ -66,10 +68,18 @@ class SyntaxWriter {
   std::vector<Syntax> tree;
 
  private:
+  // Compiled Python has no limit on recursion, so what walks the tree relies on this one.
   Part add(Syntax syntax) {
+    size_t depth = 0;
+    for (Part part : syntax.parts) depth = std::max(depth, depths_[part] + 1);
+    if (depth > kMaxDepth) throw QueryError("an expression in the query is too long");
+    depths_.push_back(depth);
     tree.push_back(std::move(syntax));
     return tree.size() - 1;
   }
+
+  static constexpr size_t kMaxDepth = 400;
+  std::vector<size_t> depths_;
 };
 
 }  // namespace cqg

@@ -90,11 +90,12 @@ std::vector<Row> Graph::spanning_tree(const Labels& labels) const {
   return rows;
 }
 
-std::vector<Row> Graph::linearize(const Labels& labels) const {
+std::vector<Row> Graph::linearize(const Labels& labels, bool& by_values) const {
   if (labels.edges.size() != edges_.size() || labels.nodes.size() != same_as_.size() ||
       labels.values.size() != same_as_.size())
     throw std::invalid_argument("the labels do not fit the graph");
   const std::vector<Row> tree = spanning_tree(labels);
+  by_values = edges_.size() >= same_as_.size();  // a cycle
 
   // Each subtree as two strings, of labels and of values, built from the leaves up. Only siblings are ever compared.
   std::vector<int> rivals(tree.size());  // 2 or more where a row's children have siblings, or lie within a row that has
@@ -105,6 +106,7 @@ std::vector<Row> Graph::linearize(const Labels& labels) const {
   for (int r = static_cast<int>(tree.size()) - 1; r >= 0; --r) {
     const Row& row = tree[r];
     std::sort(children[r].begin(), children[r].end(), [&](int a, int b) { return keys[a] < keys[b]; });
+    for (size_t at = 1; at < children[r].size(); ++at) by_values |= keys[children[r][at - 1]].first == keys[children[r][at]].first;
     if (r == 0) break;
     children[row.parent].push_back(r);
     if (rivals[row.parent] < 2) continue;

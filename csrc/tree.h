@@ -35,7 +35,8 @@ class Graph {
   Graph(std::vector<Edge> edges, std::vector<int> same_as);
 
   // Breadth first. Siblings are ordered by the labels of their subtrees, then by their values.
-  std::vector<Row> linearize(const Labels& labels) const;
+  // `by_values` tells whether other values could give another order.
+  std::vector<Row> linearize(const Labels& labels, bool& by_values) const;
 
  private:
   std::vector<size_t> colours(const Labels& labels, bool with_values) const;

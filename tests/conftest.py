@@ -18,6 +18,14 @@ settings.register_profile(
 settings.load_profile("cqg")
 
 
+def pytest_sessionstart():
+    """A compiled module hides its source, so a test would never see an edit."""
+    for compiled in (ROOT / "cqg").rglob("*.so"):
+        source = compiled.with_name(compiled.name.partition(".")[0] + ".py")
+        if source.exists() and source.stat().st_mtime > compiled.stat().st_mtime:
+            pytest.exit(f"{source} has changed since it was compiled: `make test` builds it again", returncode=2)
+
+
 @pytest.fixture(scope="session")
 def generator():
     return Generator(device="cpu")

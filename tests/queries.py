@@ -2,6 +2,10 @@
 
 import random
 
+from cqg.english.respelling import ADJECTIVE, RESPELLINGS, country_adjectives
+from cqg.grammar.outline import Outline
+from cqg.grammar.style import Draw, Wordings
+
 PREFIX = "PREFIX : <http://example.org/> "
 PREDICATES = [
     "dbo:director",
@@ -60,3 +64,20 @@ def freebase_records():
         for asked in ways
         if way != asked
     ]
+
+
+def plain_wording(tree, phrasebook):
+    """With the first option of every choice."""
+    return Wordings(Outline(tree, phrasebook), {}).best()
+
+
+def drawn_wording(tree, phrasebook, rng, is_loose=True, is_command=False):
+    """With every choice at random."""
+    wordings = Wordings(Outline(tree, phrasebook), {})
+    return wordings.by(Draw(wordings.style, rng, 99.0, {}), is_loose, is_command)
+
+
+def holds(question, slot):
+    """Whether a question has a name or value, in any of its spellings."""
+    spellings = {respell(slot.text) for token, respell in RESPELLINGS.items() if token != ADJECTIVE}
+    return any(own in question for own in (slot.text, country_adjectives().get(slot.text, slot.text), *spellings))

@@ -28,7 +28,7 @@ from beam_jobs.transforms import GenerateBatches, GenerateQuestions
 from cqg import cli
 from cqg.records import read_records
 from cqg.runtime.bundle import DEFAULT_BUNDLE
-from cqg.runtime.rows import Options
+from cqg.runtime.options import Options
 
 RECORDS = [{"id": n, "sparql": random_query(n % 20)} for n in range(200)]
 JOB = [sys.executable, "-m", "beam_jobs.generate"]

@@ -6,7 +6,7 @@ import tarfile
 
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from queries import PREFIX, random_parts, random_query, select
+from queries import PREFIX, holds, random_parts, random_query, select
 from test_minimal_pairs import PATTERNS
 from test_shapes import SAME
 
@@ -55,7 +55,7 @@ def test_masking_any_text(text):
     except QueryError as error:
         assert str(error)
     else:
-        assert key.count("\0") == len(terms)
+        assert key.count(b"\0") == len(terms)
 
 
 @settings(max_examples=1000)
@@ -174,5 +174,5 @@ def test_every_construct_over_phrased_predicates(generator, count=1500):
         query = rng.choice((rng.choice(sources), random_query(seed)))
         queries.append(re.sub(r"(?<= )(dbo)?:[a-z]\w+", lambda _, own=keys: f"ns:{rng.choice(own)}", query))
     for query, result in zip(queries, generator.generate(queries, n=3)):
-        names = [slot.text for slot in generator.reader.read(query)[1]]
-        assert all(name in question for name in names for question in result.questions), query
+        slots = generator.reader.read(query)[1]
+        assert all(holds(question, slot) for slot in slots for question in result.questions), query

@@ -6,6 +6,7 @@ import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 
+import numpy as np
 import pytest
 import sacrebleu
 from hypothesis import given, settings
@@ -198,3 +199,10 @@ def test_webqsp_manual_queries(data, entity_names):
     ]
     assert len(results) >= 130
     assert sum(bool(result.question) for result in results) >= 0.95 * len(results)
+
+
+def test_numpy_values_serve_as_options_and_text(generator):
+    query = "SELECT ?x { dbr:Oslo dbo:country ?x }"
+    own = Generator(cache=np.int64(5), threads=np.int32(1), vary=np.False_, device="cpu")
+    records = [{"sparql": np.str_(query), "names": {"Oslo": np.str_("Oslo")}}]
+    assert own.generate(records, np.int64(3)) == generator.generate([query], 3)

@@ -4,13 +4,14 @@ import json
 import random
 
 import pytest
-from queries import PREFIX, select
+from queries import PREFIX, drawn_wording, plain_wording, select
 
 from cqg.data.shapes import ShapeMaker
 from cqg.data.style import Reference, learn_style
 from cqg.grammar.operators import NUMBER, TIME, operator_words
+from cqg.grammar.outline import Outline
 from cqg.grammar.phrasebook import Phrasebook, read_phrase_files
-from cqg.grammar.style import Styled, plain_wording
+from cqg.grammar.style import Wordings
 from cqg.grammar.template import Template
 from cqg.graph import Schema, ShapeReader, Slot, freebase
 from cqg.runtime import Generator
@@ -47,8 +48,8 @@ READER, PHRASEBOOK = ShapeReader(SCHEMA), Phrasebook(SCHEMA)
 
 def wordings(query, draws=300):
     shape, slots = READER.read(query)
-    styled = Styled(READER.tree(shape), PHRASEBOOK, {}, random.Random(0))
-    return {Template(styled.wording(temperature=9), 0, {}).fill(slots) for _ in range(draws)}
+    tree, rng = READER.tree(shape), random.Random(0)
+    return {Template(drawn_wording(tree, PHRASEBOOK, rng, is_loose=False), 0, {}).fill(slots) for _ in range(draws)}
 
 
 @pytest.mark.parametrize(
@@ -58,16 +59,16 @@ def wordings(query, draws=300):
         (select("?x :boss :Ada"), "Who reports to Ada?"),
         (select(":Ada :office ?x"), "Where does Ada work?"),
         (select(":Ada :hired ?x"), "When did Ada join?"),
-        (select(":Ada :boss ?y . ?y :office ?x"), "Where does the boss of Ada work?"),
+        (select(":Ada :boss ?y . ?y :office ?x"), "Where does Ada's boss work?"),
         (select("?x :office :Oslo , :Rome"), "Who works in both Oslo and Rome?"),
         (select('?x :hired ?d FILTER (?d < "2001-02-03"^^xsd:date)'), "Who joined before February 3, 2001?"),
-        (select("?x :staff ?n FILTER (?n < 9)"), "Which company has fewer than 9 employees?"),
+        (select("?x :staff ?n FILTER (?n < 9)"), "Which companies have fewer than 9 employees?"),
         (select("?x :staff ?n", "ORDER BY DESC(?n) LIMIT 1"), "Which company has the most employees?"),
         (select("?x :job [ :firm :Bank_of_Oslo ; :title :Clerk ]"), "Who worked for the Bank of Oslo as Clerk?"),
-        (select(":Ada :job [ :firm ?x ]"), "Which company did Ada work for?"),
+        (select(":Ada :job [ :firm ?x ]"), "Which companies did Ada work for?"),
         (select("?x :job [ :title :Clerk ]"), "Who worked for a firm as Clerk?"),
         (select("?x :office :Oslo FILTER (?x != :Ada)"), "Other than Ada, who works in Oslo?"),
-        (select("?x a :Boss ; :office :Oslo"), "Which boss works in Oslo?"),
+        (select("?x a :Boss ; :office :Oslo"), "Which bosses work in Oslo?"),
         (select("?x a :Boss . :Ada :boss ?x"), "Who is the boss of Ada?"),
         (select("?x :office :Oslo", head="COUNT(?x)"), "How many employees work in Oslo?"),
         ("PREFIX : <http://example.org/> ASK { :Ada :office :Oslo }", "Does Ada work in Oslo?"),
@@ -96,7 +97,7 @@ def test_the_longest_chain_is_worded():
 def test_a_style_learns_the_choices_that_people_make():
     shape, slots = READER.read(select("?x :boss :Ada"))
     weights = learn_style({shape: [Reference("What employees report to Ada?", slots)] * 8}, READER, rounds=40)
-    tokens = Styled(READER.tree(shape), PHRASEBOOK, weights, random.Random(0)).wording()
+    tokens = Wordings(Outline(READER.tree(shape), PHRASEBOOK), weights).best()
     assert Template(tokens, 0, {}).fill(slots) == "What employees report to Ada?"
 
 
@@ -107,11 +108,11 @@ def test_every_choice_says_every_slot_and_operator_and_no_other_operator():
     opposite = {"<": ">", ">": "<", "max": "min", "min": "max"}
     for _ in range(3000):
         tree = reader.tree(maker.walk())
-        tokens = Styled(tree, phrasebook, {}, rng).wording(temperature=9, is_loose=True)
+        tokens = drawn_wording(tree, phrasebook, rng)
         assert {token for token in tokens if isinstance(token, int)} == {node.slot for node in tree} - {-1}
         operators = [(node.relation, node.parent.relation) for node in tree if node.operator in opposite]
         for own, parent in operators:
-            assert not set(operator_words(own, parent)).isdisjoint(tokens)
+            assert not set(operator_words(own, parent.is_time)).isdisjoint(tokens)
             if len(operators) == 1:
                 flipped = {table[opposite[own.operator]][0] for table in (NUMBER, TIME)}
                 assert flipped.isdisjoint(tokens)
@@ -167,7 +168,7 @@ def test_a_wrong_phrase_is_named(tmp_path, phrases, cause):
 def test_every_key_of_the_phrasebook_is_in_the_schema():
     schema = Bundle.open().assets.schema.extended(book := read_phrase_files())
     known = {name for key, facts in schema.predicates.items() for name in (key, *facts.values())}
-    assert [key for key in book.phrases if freebase.is_own_key(key) and key not in known] == []
+    assert [key for key in book.phrases if freebase.is_own_key(key) and " " not in key and key not in known] == []
     for key in book.phrases:
         Phrasebook(schema).check(key)
 
@@ -188,7 +189,7 @@ def test_any_phrase_is_refused_or_says_both_names(count=4000):
         except ValueError:
             continue
         for shape in shapes:
-            tokens = Styled(READER.tree(shape), phrasebook, {}, rng).wording(1.0)
+            tokens = drawn_wording(READER.tree(shape), phrasebook, rng)
             assert {token for token in tokens if isinstance(token, int)} == {row.slot for row in shape} - {-1}, phrases
 
 

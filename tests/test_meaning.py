@@ -5,16 +5,15 @@ import re
 from pathlib import Path
 
 import pytest
-from queries import PREFIX, select
+from queries import PREFIX, drawn_wording, holds, plain_wording, select
 
+from cqg import _core
 from cqg.grammar.phrasebook import Phrasebook
-from cqg.grammar.style import Styled, plain_wording
 from cqg.grammar.template import Template
 from cqg.graph import ShapeReader
 from cqg.records import read_records
 from cqg.runtime import Generator
 from cqg.runtime.bundle import Bundle
-from cqg.runtime.search import Found
 
 NAMES = {"Q1": "Kim", "Q2": "Reform Club", "Q3": "Lee", "Q4": "Fields Medal", "Q5": "Chile", "Q6": "windmill"}
 MEANINGS = re.findall(r"^([A-Z].*)\n  (.*)", Path(__file__).with_name("meanings.txt").read_text(), re.MULTILINE)
@@ -33,9 +32,9 @@ def test_the_plain_wording(query, expected):
 def test_every_further_wording_holds_every_name_and_value(generator):
     records = [{"sparql": PREFIX + query, "names": NAMES} for query, _ in MEANINGS]
     for record, result in zip(records, generator.generate(records, n=8)):
-        texts = [slot.text for slot in READER.read(record["sparql"])[1]]
         assert result.questions
-        assert all(text in question for text in texts for question in result.questions), result.questions
+        slots = READER.read(record["sparql"])[1]
+        assert all(holds(question, slot) for slot in slots for question in result.questions), result.questions
 
 
 @pytest.mark.parametrize(
@@ -63,7 +62,7 @@ def test_what_no_question_can_say_is_refused(generator, query, cause):
 )
 def test_a_confident_but_wrong_wording_of_the_model_is_not_used(monkeypatch, pattern, wording, fault):
     generator = Generator(names={"m.1": "Kim"}, device="cpu")
-    monkeypatch.setattr(generator.writer.searcher, "search", lambda *_: [Found([(wording, -0.001)], [])])
+    monkeypatch.setattr(_core.BeamSearch, "results", lambda *_: [[(wording, -0.001)]])
     (result,) = generator.generate([select(pattern.format("ns:people.person.children"))])
     assert result.method == "literal"
     assert result.tokens != wording
@@ -87,7 +86,7 @@ def test_real_queries_are_answered(generator, data, file, share):
 def test_no_choice_drops_a_name():
     for query, _ in MEANINGS:
         tree = READER.tree(READER.read(PREFIX + query)[0])
-        styled = Styled(tree, PHRASEBOOK, {}, random.Random(0))
+        rng = random.Random(0)
         for draw in range(40):
-            tokens = styled.wording(temperature=9, is_loose=True, is_command=draw % 4 == 0)
+            tokens = drawn_wording(tree, PHRASEBOOK, rng, is_command=draw % 4 == 0)
             assert {node.slot for node in tree if node.slot >= 0} <= set(tokens), query

@@ -19,6 +19,7 @@ MORE = "more|greater|higher|larger|bigger|over|above|longer|exceed"
 LESS = "less|fewer|lower|smaller|under|below|shorter"
 MOST = "largest|biggest|highest|greatest|most|longest|maximum|best funded"
 LEAST = "smallest|lowest|least|fewest|shortest|minimum|cheapest"
+DAY = "(March 4, 2002|4 March 2002|2002-03-04)"
 NUMBER = "SELECT ?x {{ ?x {p} :Ada ; {n} ?n "
 DATE = "SELECT ?x {{ ?x {p} :Ada ; {d} ?d "
 GROUPED = "SELECT ?x {{ ?y {p} ?x }} GROUP BY ?x "
@@ -40,15 +41,15 @@ PATTERNS = {
     "closed range": (NUMBER + "FILTER (?n >= 70 && ?n <= 90) }}", "between 70 and 90"),
     "open range": (NUMBER + "FILTER (?n > 70 && ?n < 90) }}", f"(?=.*({MORE})\\D* 70)(?=.*({LESS})\\D* 90)"),
     "outside": (NUMBER + "FILTER (?n < 70 || ?n > 90) }}", f"({LESS})\\D* 70.* or .*({MORE})\\D* 90"),
-    "before": (DATE + 'FILTER (?d < "2002-03-04"^^xsd:date) }}', "(before|prior to|earlier than) March 4, 2002"),
-    "after": (DATE + 'FILTER (?d > "2002-03-04"^^xsd:date) }}', "(after|later than) March 4, 2002"),
+    "before": (DATE + 'FILTER (?d < "2002-03-04"^^xsd:date) }}', f"(before|prior to|earlier than) {DAY}"),
+    "after": (DATE + 'FILTER (?d > "2002-03-04"^^xsd:date) }}', f"(after|later than) {DAY}"),
     "from": (DATE + "FILTER (YEAR(?d) >= 2002) }}", "(or after|no earlier than) 2002"),
     "in a year": (DATE + "FILTER (YEAR(?d) = 2002) }}", "2002"),
     "largest": (NUMBER + "}} ORDER BY DESC(?n) LIMIT 1", MOST),
     "smallest": (NUMBER + "}} ORDER BY ?n LIMIT 1", LEAST),
     "top three": (NUMBER + "}} ORDER BY DESC(?n) LIMIT 3", f"3 .*({MOST})"),
     "second": (NUMBER + "}} ORDER BY DESC(?n) OFFSET 1 LIMIT 1", f"second ({MOST})"),
-    "any five": ("SELECT ?x {{ ?x {p} :Ada }} LIMIT 5", "at most 5"),
+    "any five": ("SELECT ?x {{ ?x {p} :Ada }} LIMIT 5", "(at most|up to) 5"),
     "latest": (DATE + "}} ORDER BY DESC(?d) LIMIT 1", "latest|last|recent|newest"),
     "earliest": (DATE + "}} ORDER BY ?d LIMIT 1", "earliest|first|oldest"),
     "count": ("SELECT (COUNT(?x) AS ?c) {{ ?x {p} :Ada }}", "how many|count the|the number of"),
@@ -70,8 +71,11 @@ PATTERNS = {
     "more than another": (NUMBER + ". :Bo {n} ?m FILTER (?n > ?m) }}", "(more|greater|higher|larger) than .*Bo"),
     "less than another": (NUMBER + ". :Bo {n} ?m FILTER (?n < ?m) }}", "(less|lower|smaller) than .*Bo"),
     "difference": (NUMBER + ". :Bo {n} ?m FILTER (?n - ?m > 70) }}", f"minus .*Bo.* ({MORE})\\D* 70"),
-    "contains": ("SELECT ?x {{ ?x {p} :Ada ; rdfs:label ?l FILTER CONTAINS(?l, 'sun') }}", 'contains "sun"'),
-    "starts": ("SELECT ?x {{ ?x {p} :Ada ; rdfs:label ?l FILTER STRSTARTS(?l, 'sun') }}", 'starts with "sun"'),
+    "contains": (
+        "SELECT ?x {{ ?x {p} :Ada ; rdfs:label ?l FILTER CONTAINS(?l, 'sun') }}",
+        '(contain|include)s? "sun"|"sun" in (its|their) name',
+    ),
+    "starts": ("SELECT ?x {{ ?x {p} :Ada ; rdfs:label ?l FILTER STRSTARTS(?l, 'sun') }}", '(start|begin)s? with "sun"'),
     "transitive": ("SELECT ?x {{ ?x {p}+ :Ada }}", "indirectly"),
     "optional column": ("SELECT ?x ?n {{ ?x {p} :Ada OPTIONAL {{ ?x {n} ?n }} }}", "and .*(its|their) .*if any"),
 }

@@ -79,7 +79,7 @@ def test_onnx_equals_pytorch_token_for_token(toy, tmp_path, model):
     bundle.export_bundle(tmp_path / "run", tmp_path / "bundle", "fp32")
     simple = toy / "simple.jsonl" if model.get("copy") == "sub_questions" else None
     onnx, pytorch = (Generator(bundle=tmp_path / "bundle", simple_questions=simple, device="cpu") for _ in range(2))
-    pytorch.writer.model = TorchModel(checkpoint.model)
+    pytorch.devices.usual = TorchModel(checkpoint.model)
     records = [*QUERIES, tiny.query("author", "editor", "Zed"), tiny.query("editor", "critic", "Zed")]
     results = onnx.generate(records, n=3)
     assert [result.questions for result in results] == [result.questions for result in pytorch.generate(records, n=3)]

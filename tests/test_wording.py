@@ -3,14 +3,13 @@
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from queries import PREFIX, random_query, select
+from queries import PREFIX, plain_wording, random_query, select
 
 from cqg.check.faults import Candidate, first_fault, unsaid
 from cqg.check.lexicon import Lexicon
 from cqg.english import stem, tokenize
 from cqg.grammar.phrasebook import Phrasebook, label_words
 from cqg.grammar.placeholders import to_template
-from cqg.grammar.style import plain_wording
 from cqg.grammar.template import Template
 from cqg.graph import Schema, ShapeReader
 from cqg.graph.values import describe_value
@@ -60,12 +59,15 @@ def test_placeholders(question, slots, expected):
     [
         (select(":Ada :birthPlace ?x"), "What is the birth place of Ada?"),
         (select(":Ada :worksFor ?x"), "What does Ada work for?"),
-        (select("?x a :Engine ; :builtBy :Ada"), "Which engine was built by Ada?"),
+        (select("?x a :Engine ; :builtBy :Ada"), "Which engines were built by Ada?"),
         (select("?x a :City ; :twin :Oslo", head="COUNT(?x)"), "How many cities have the twin Oslo?"),
-        (select("?x a :City ; :area ?a", "ORDER BY ?a LIMIT 1 OFFSET 2"), "Which city has the third smallest area?"),
+        (select("?x a :City ; :area ?a", "ORDER BY ?a LIMIT 1 OFFSET 2"), "Which city has the third lowest area?"),
         (select("?x a :Person ; :child ?c", "GROUP BY ?x HAVING (COUNT(?c) >= 3)"), "Who has at least 3 children?"),
-        (select("?x a :City MINUS { ?x :mayor ?m }"), "Which city has no mayor?"),
-        (select("?x a :Film ; :director ?p ; :writer ?p"), "Which film has a director who is the writer of that film?"),
+        (select("?x a :City MINUS { ?x :mayor ?m }"), "Which cities have no mayor?"),
+        (
+            select("?x a :Film ; :director ?p ; :writer ?p"),
+            "Which films have a director who is the writer of that film?",
+        ),
         (select("?x :musicBy :Ada"), "What has music by Ada?"),
         (select("?x a :City"), "Which cities are there?"),
         (

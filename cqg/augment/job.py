@@ -23,7 +23,7 @@ from cqg.runtime.bundle import Bundle
 from cqg.runtime.generator import MAX_QUESTIONS, collector_paused
 
 DEFAULT_COUNT = 10_000
-SHARD_RECORDS = 100_000
+SHARD_RECORDS = 25_000
 BATCH = 4096
 EXCLUDED = "--exclude"
 

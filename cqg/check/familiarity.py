@@ -5,16 +5,19 @@ another relation, fluently and wrongly, so there the grammar words the query.
 """
 
 from functools import lru_cache
+from typing import Final
 
 from cqg.check.lexicon import RELATIONS_KEPT
+from cqg.grammar.operators import TEXT_TESTS
 from cqg.grammar.signatures import entry_key
 from cqg.graph import Node, Relation
 from cqg.graph.tree import ORDERINGS
 
-MAX_MODEL_NODES = 10
-MAX_MODEL_LABEL = 60  # characters
-VALUE_OPERATORS = (*ORDERINGS, "within", "!=", "one of")
-PLAIN_KINDS = ("entity", "wording", "text", "number", "date", "year", "range", "dates")
+MAX_MODEL_NODES: Final = 10
+MAX_MODEL_LABEL: Final = 60  # characters
+VALUE_OPERATORS: Final = (*ORDERINGS, "within", "!=", "one of")
+PLAIN_KINDS: Final = ("entity", "wording", "text", "number", "date", "year", "range", "dates")
+LINKED_KINDS: Final = ("", "class", *PLAIN_KINDS)
 
 
 @lru_cache(RELATIONS_KEPT)
@@ -23,8 +26,10 @@ def _is_plain_edge(relation: Relation, parent: Relation) -> bool:
         return False
     if relation.label:
         is_short = len(relation.label + relation.words) <= MAX_MODEL_LABEL
-        return not relation.operator and is_short and relation.kind in ("", "class", *PLAIN_KINDS)
-    if relation.operator in VALUE_OPERATORS:
+        return not relation.operator and is_short and relation.kind in LINKED_KINDS
+    if relation.operator in TEXT_TESTS:
+        return relation.kind == "piece" and not relation.inverted
+    if relation.operator in VALUE_OPERATORS or (relation.operator == "=" and relation.kind == "year"):
         return relation.kind in PLAIN_KINDS and (relation.operator, parent.operator) != ("one of", "root")
     is_opening = (relation.operator, relation.kind) in (("ask", "entity"), ("ask", ""), ("count", ""))
     return relation.operator in ("max", "min", "during") or (is_opening and parent.operator == "root")
@@ -35,15 +40,19 @@ def is_plain(tree: list[Node]) -> bool:
     first = tree[0].children
     if len(tree) > MAX_MODEL_NODES or (len(first) > 1 and any(own.operator in ("ask", "count") for own in first)):
         return False
-    has_relation, slots, tested = False, [], []
+    has_relation = False
+    slots: list[int] = []
+    tested: list[Node | None] = []
     for node in tree[1:]:
         relation = node.relation
         if node.original or not _is_plain_edge(relation, node.parent.relation):
             return False
         if relation.label:
             has_relation = has_relation or relation.kind != "class"
-        elif node.operator in ORDERINGS or node.operator in ("max", "min"):
-            tested.append(node.parent if node.operator in ORDERINGS else None)
+        elif node.operator in ("max", "min"):
+            tested.append(None)
+        elif node.operator in ORDERINGS or node.operator in TEXT_TESTS:
+            tested.append(node.parent)
         if node.slot >= 0:
             slots.append(node.slot)
     # The search writes each slot once, and the check tells neither two tests of one value apart nor two rankings.
@@ -78,5 +87,5 @@ def _leads_to(node: Node) -> str:
         if relation.label and relation.kind != "class":
             return "node"
         if not leads_to and not relation.label:
-            leads_to = "entity" if relation.kind == "entity" else "value"
+            leads_to = relation.kind if relation.kind in ("entity", "piece") else "value"
     return leads_to

@@ -3,23 +3,25 @@
 import math
 from collections import Counter
 from collections.abc import Callable
-from typing import NamedTuple, TypeAlias
+from typing import Final, NamedTuple, TypeAlias
 
 from cqg import english
 from cqg.check.lexicon import GENERAL, Lexicon, Rules
 from cqg.check.order import is_flipped, is_misattached, places_of
 from cqg.english import ARTICLES, AUXILIARIES, PREPOSITIONS, word_set
-from cqg.grammar.operators import operator_words
+from cqg.grammar.operators import TEXT_TESTS, operator_words
 from cqg.grammar.phrasebook import label_words
 from cqg.grammar.template import QUOTE, Tokens
 from cqg.graph import Node
 from cqg.graph.tree import ORDERINGS
 
-DANGLING = ARTICLES | word_set("and or that whose its their than also ,") | {QUOTE}
-OPERATOR_REACH = 5  # tokens from an operator's word to its value
+DANGLING: Final = ARTICLES | word_set("and or that whose its their than also ,") | {QUOTE}
+OPERATOR_REACH: Final = 5  # tokens from an operator's word to its value
 # The grammar teaches one wording for a tree, and a model doubts that wording where it goes wrong. People teach many, so
 # what counts there is the mean for each word: below it, a wording that the rules forced is rarely still English.
-MIN_PROBABILITY = MIN_CONFIDENCE = 0.5
+MIN_PROBABILITY: Final = 0.5
+MIN_CONFIDENCE: Final = 0.5
+MIN_UNTYPED: Final = 0.9  # without types, the other rules see less
 
 Fault: TypeAlias = str
 
@@ -35,7 +37,7 @@ class Candidate(NamedTuple):
 
 
 def improbable(candidate: Candidate, tree: list[Node], lexicon: Lexicon) -> Fault | None:
-    if math.exp(candidate.log_probability) >= MIN_PROBABILITY:
+    if math.exp(candidate.log_probability) >= (MIN_UNTYPED if _is_untyped(tree) else MIN_PROBABILITY):
         return None
     is_from_people = any(lexicon.is_from_people(node.relation) for node in tree)
     return None if is_from_people and candidate.confidence >= MIN_CONFIDENCE else "the model doubts it"
@@ -150,10 +152,12 @@ def _operator_fits(tokens: Tokens, node: Node) -> bool:
     at = tokens.index(node.slot)
     if is_ranking:
         is_whole = node.relation.kind != "count" or tokens[max(at - 3, 0) : at] == ("one", "of", "the")
+        if node.relation.kind == "count" and tokens[at - 1] in ("which", "the") and not is_whole:
+            return True  # "which 5 towers are the tallest": the search has seen to the word
         return is_whole and not set(tokens[at + 1 : at + 2]).isdisjoint(words)
     if node.operator == "one of":
         return "or" in tokens[max(at - 2, 0) : at + 2]
-    reach = OPERATOR_REACH if node.operator in ORDERINGS else 2
+    reach = OPERATOR_REACH if node.operator in ORDERINGS or node.operator in TEXT_TESTS else 2
     for token in reversed(tokens[max(at - reach, 0) : at]):
         if token in words or isinstance(token, int):
             return token in words

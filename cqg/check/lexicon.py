@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
-from typing import NamedTuple
+from typing import Final, NamedTuple
 
 from cqg import english
 from cqg.english import FUNCTION_WORDS, WH_WORDS
@@ -15,9 +15,9 @@ from cqg.graph import Node, Relation
 from cqg.graph.shape import type_words
 
 Words = frozenset[str]
-SUPERLATIVES = ("max", "min")
-RELATIONS_KEPT = 1 << 16
-GENERAL = FUNCTION_WORDS | MARKS  # may stand in any question
+SUPERLATIVES: Final = ("max", "min")
+RELATIONS_KEPT: Final = 1 << 16
+GENERAL: Final = FUNCTION_WORDS | MARKS  # may stand in any question
 
 
 class Rules(NamedTuple):

@@ -1,5 +1,7 @@
 """What a wording's order says: which way each relation points, and which node each constraint is about."""
 
+from typing import Final
+
 from cqg import english
 from cqg.check.lexicon import Lexicon, content_words
 from cqg.english import ARTICLES, AUXILIARIES, word_set
@@ -9,9 +11,9 @@ from cqg.grammar.template import QUOTE, Token, Tokens
 from cqg.graph import Node, Relation
 from cqg.graph.shape import type_words
 
-OWNING = word_set("whose has have had having with its their as")
-ASKING = word_set("what which how_many")
-RELATIVE = word_set("that whose which who where with")
+OWNING: Final = word_set("whose has have had having with its their as")
+ASKING: Final = word_set("what which how_many")
+RELATIVE: Final = word_set("that whose which who where with")
 Span = tuple[int, int]
 
 

@@ -3,6 +3,7 @@
 import argparse
 import gc
 import sys
+from contextlib import closing
 from pathlib import Path
 
 from cqg.augment.card import MARK, dataset_card
@@ -10,8 +11,9 @@ from cqg.augment.job import Job
 from cqg.augment.layouts import EXTENSIONS, Layout
 from cqg.augment.page import report_page
 from cqg.augment.report import Report
-from cqg.cli.options import add_styles_argument
+from cqg.cli.options import add_styles_argument, add_threads_argument
 from cqg.cli.sample import add_sampling_arguments, exit_status, sampling_from
+from cqg.cli.shards import batches_of
 from cqg.cli.split import add_shares_argument
 from cqg.records.files import format_of
 from cqg.records.splits import PARTS
@@ -30,6 +32,7 @@ def add_dataset_arguments(parser: argparse.ArgumentParser) -> None:
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_dataset_arguments(parser)
+    add_threads_argument(parser)
     parser.add_argument(
         "-o",
         "--output",
@@ -46,10 +49,10 @@ def run(arguments: argparse.Namespace) -> int:
     paths = [output] if is_one_file else [output / f"{part}.{EXTENSIONS[arguments.format]}" for part in PARTS]
     refuse_overwriting(sampling.inputs(), paths)
     job = Job(sampling)
-    generator, layout, report = job.generator(), Layout(arguments.format, job.view), Report(job)
+    layout, report = Layout(arguments.format, job.view), Report(job)
     gc.freeze()  # what has been loaded stays to the end, and need not be looked at again
-    with open_writers(paths) as writers:
-        for batch in job.batches(generator):
+    with open_writers(paths) as writers, closing(batches_of(job, True, arguments.threads)) as batches:
+        for batch in batches:
             for place, (part, rows) in enumerate(job.split(batch, layout).items()):
                 if is_one_file:
                     writers[0]([row | {"split": part} for row in rows])

@@ -5,7 +5,7 @@ from dataclasses import fields
 from typing import Any
 
 from cqg.grammar.variety import STYLES
-from cqg.runtime.rows import Options
+from cqg.runtime.options import Options
 from cqg.runtime.sessions import DEVICES
 
 
@@ -33,12 +33,16 @@ def add_styles_argument(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--styles", default=Options.styles, metavar="LIST", help=help_)
 
 
+def add_threads_argument(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--threads", type=int, metavar="N", help="the cores to use (default: all)")
+
+
 def add_generating_arguments(parser: argparse.ArgumentParser) -> None:
     """One for each field of `Options`."""
     add_model_arguments(parser)
     parser.add_argument("--simple-questions", metavar="FILE", help="for a bundle that copies from sub-questions")
     parser.add_argument("--device", choices=DEVICES, default="auto")
-    parser.add_argument("--threads", type=int, metavar="N")
+    add_threads_argument(parser)
     parser.add_argument("-n", type=int, metavar="N", help="add `questions`: up to N different ones")
     parser.add_argument("--vary", action="store_true", help="`question` is one of the wordings, picked by the query")
     add_styles_argument(parser)

@@ -2,11 +2,13 @@
 
 import argparse
 import sys
+from contextlib import closing
 from dataclasses import fields
 
 from cqg.augment.job import DEFAULT_COUNT, SHARD_RECORDS, Job, Sampling
 from cqg.augment.report import Report
-from cqg.cli.options import add_vocabulary_arguments
+from cqg.cli.options import add_threads_argument, add_vocabulary_arguments
+from cqg.cli.shards import batches_of
 from cqg.records import open_writer
 
 
@@ -47,6 +49,7 @@ def exit_status(report: Report) -> int:
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_sampling_arguments(parser)
+    add_threads_argument(parser)
     parser.add_argument("-o", "--output", default="-", help="JSON Lines, unless the extension says otherwise")
 
 
@@ -54,8 +57,9 @@ def run(arguments: argparse.Namespace) -> int:
     sampling = sampling_from(arguments)
     with open_writer(arguments.output) as write:
         report = Report(Job(sampling))
-        for batch in report.job.batches():
-            write([example.record for example in batch])
-            report.add(batch)
+        with closing(batches_of(report.job, False, arguments.threads)) as batches:
+            for batch in batches:
+                write([example.record for example in batch])
+                report.add(batch)
     print(report.describe(), file=sys.stderr)
     return exit_status(report)

@@ -30,6 +30,7 @@ class DataConfig:
     min_count: int = 5  # of a word that the decoder can write
     per_predicate: int = 4  # SimpleQuestions taken for each predicate
     constructed: int = 0  # made-up shapes, which the grammar words
+    constructed_wikidata: int = 0  # the same for Wikidata's properties; it needs `wikidata` and `phrasebook`
     simple_questions: str = ""  # the dataset that sub-questions come from
     sub_questions: Literal["real", "pseudo"] = "pseudo"  # which ones training sees
     add_simple_questions: bool = False  # the paper's "+ data"

@@ -41,7 +41,7 @@ def learn_wording_entities(examples: Iterable[Example], reader: ShapeReader) -> 
             continue
         for node in reader.tree(shape):
             if node.relation.kind == "entity" and node.relation.label and not node.relation.inverted:
-                name, iri = slots[node.slot]
+                name, iri = slots[node.slot].text, slots[node.slot].value
                 key = node.relation.predicate, iri.removeprefix(freebase.NAMESPACE)
                 seeds[key].add(example.seed)
                 unnamed[key].append(name.lower() not in example.question.lower())

@@ -31,12 +31,12 @@ def triples_only(sparql: str) -> str:
 
 
 def _parsable(examples: Iterator[Example]) -> Iterator[Example]:
-    verdicts: dict[str, bool] = {}
+    verdicts: dict[bytes, bool] = {}
     for example in examples:
         if "#MANUAL" in example.sparql:
             continue
         sparql = triples_only(example.sparql)
-        structure = _core.mask(sparql)[0].partition("\0")[0]
+        structure = _core.mask(sparql)[0].partition(b"\0")[0]
         if structure not in verdicts:
             try:
                 verdicts[structure] = bool(fyzz.parse(sparql).where)

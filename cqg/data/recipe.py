@@ -18,6 +18,7 @@ from cqg.data.phrased_lexicon import PhrasedLexicon
 from cqg.data.shapes import ShapeMaker
 from cqg.data.style import Reference, learn_style
 from cqg.data.vocabulary import build_vocabulary, common_words, written_words
+from cqg.data.wikidata_shapes import WikidataMaker
 from cqg.grammar.operators import RESERVED
 from cqg.grammar.outline import Outline
 from cqg.grammar.phrasebook import Phrasebook, label_words
@@ -44,6 +45,7 @@ def build_corpus(config: DataConfig, data: Path, start: Assets | None, use_inver
     peoples, learned = _peoples_pairs(read, known, config.min_count) if config.own_wordings else ([], Lexicon())
     teacher = _Teacher(reader, dict(unpack_style(style)), read.barred, learned)
     taught = teacher.pairs(Counter(pair.shape for pair in read.train), config.constructed)
+    taught += teacher.wikidata_pairs(config.constructed_wikidata)
     if not peoples and not taught:
         raise ValueError(f"no training pair can be used: {dict(read.skipped) or 'the files are empty'}")
 
@@ -122,15 +124,22 @@ class _Teacher:
             pairs += self._worded(maker.walk() for _ in range(constructed - recombined) if maker.all_links)
         return pairs
 
+    def wikidata_pairs(self, count: int) -> list[Pair]:
+        if not count:
+            return []
+        maker = WikidataMaker(self.reader.schema, random.Random(0))
+        if not maker.properties:
+            raise ValueError("[data] constructed_wikidata needs `wikidata` and `phrasebook`")
+        return list(self._worded(maker.shape() for _ in range(count)))
+
     def _worded(self, shapes: Iterable[Shape]) -> Iterator[Pair]:
         for shape in shapes:
             tree = self.reader.tree(shape)
             if len(tree) < 2 or not is_plain(tree) or not self.barred.isdisjoint(predicates_of(shape)):
                 continue
             wordings = Wordings(Outline(tree, self.phrasebook), self.style)
-            facts = wordings.outline.facts.items()
-            # Only with types can the check tell a relation's direction and what a constraint is about.
-            if not all(fact.is_phrased and node.relation.parent_type for node, fact in facts):
+            facts = wordings.outline.facts.values()
+            if not all(fact.is_phrased for fact in facts):
                 continue
             if any(self.learned.is_from_people(node.relation) for node in tree):
                 continue

@@ -85,7 +85,9 @@ class ShapeMaker:
         self.all_links = [link for links in self.by_start for link in links]
         domains = {type_words(facts.get("domain", "")) for facts in self.schema.predicates.values()}
         self.classes = sorted(words for words in domains if re.fullmatch(r"[a-z]{3,}( [a-z]{3,})?", words))
-        self.phrased_classes = [key for key, own in self.schema.phrases.items() if own[0][0] == "=" and "." not in key]
+        self.phrased_classes = [
+            key for key, own in self.schema.phrases.items() if own[0][0] == "=" and not set(".:") & set(key)
+        ]
 
     def _remember(self, shape: Shape) -> None:
         for node in _things(self.reader.tree(shape)):

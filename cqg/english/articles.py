@@ -1,12 +1,13 @@
 """Whether a name takes "the". The model never sees a name, so it writes a token that the name then decides."""
 
 from collections.abc import Callable
+from typing import Final
 
 from cqg.english.nouns import article
 from cqg.english.words import word_set
 
-SOFT_THE = "<the>"  # before a place, an institution or an event
-PLURAL_THE = "<them>"  # before a team or a people: "the Lakers", but "Arsenal"
+SOFT_THE: Final = "<the>"  # before a place, an institution or an event
+PLURAL_THE: Final = "<them>"  # before a team or a people: "the Lakers", but "Arsenal"
 
 _LAST = word_set(
     "Republic Kingdom Empire Islands Emirates Union Federation Territories Peninsula Ocean Sea River Gulf Canal Strait "

@@ -4,14 +4,15 @@ import re
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
+from typing import Final
 
-ADJECTIVE = "<adjective>"  # "German" for Germany
+ADJECTIVE: Final = "<adjective>"  # "German" for Germany
 DAY_FIRST, ISO_DATE = "<day first>", "<iso date>"
 IN_GROUPS, IN_WORDS = "<in groups>", "<in words>"  # "2,500,000" and "2.5 million"
-MONTHS = "January February March April May June July August September October November December".split()  # noqa: SIM905
-DATE = re.compile(rf"(?P<month>{'|'.join(MONTHS)}) (?P<day>\d\d?), (?P<year>\d{{4}})")
-LARGE_NUMBER = re.compile(r"[1-9]\d{4,14}")  # smaller ones may be years
-POWERS = ((10**12, "trillion"), (10**9, "billion"), (10**6, "million"))
+MONTHS: Final = "January February March April May June July August September October November December".split()  # noqa: SIM905
+DATE: Final = re.compile(rf"(?P<month>{'|'.join(MONTHS)}) (?P<day>\d\d?), (?P<year>\d{{4}})")
+LARGE_NUMBER: Final = re.compile(r"[1-9]\d{4,14}")  # smaller ones may be years
+POWERS: Final = ((10**12, "trillion"), (10**9, "billion"), (10**6, "million"))
 
 
 @cache

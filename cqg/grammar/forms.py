@@ -1,6 +1,7 @@
 """Word order and agreement: the parts of a clause in each of its forms, and how an element ends."""
 
 from dataclasses import replace
+from typing import Final
 
 from cqg import english
 from cqg.grammar.syntax import (
@@ -20,8 +21,8 @@ from cqg.grammar.syntax import (
     Text,
 )
 
-PLURALS = {"is": "are", "was": "were", "does": "do", "has": "have"}
-FINITE = ("that", "bare", "whose", "where", "in which")
+PLURALS: Final = {"is": "are", "was": "were", "does": "do", "has": "have"}
+FINITE: Final = ("that", "bare", "whose", "where", "in which")
 
 
 def is_plural(part: Part) -> bool:

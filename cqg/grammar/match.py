@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterator
 from dataclasses import dataclass, field, replace
-from typing import Literal, NamedTuple
+from typing import Final, Literal, NamedTuple
 
 from cqg import english
 from cqg.grammar.notation import (
@@ -27,10 +27,10 @@ from cqg.graph import Node, Relation
 
 # What a clause is wanted as: a question's main clause, a predicate of the node, a modifier of its noun, or that noun.
 Use = Literal["main", "predicate", "modifier", "head"]
-MARKS = {"main": (STATEMENT, IDIOM, OPEN_IDIOM), "modifier": (STATEMENT, MODIFIER, PREMODIFIER)}
+MARKS: Final = {"main": (STATEMENT, IDIOM, OPEN_IDIOM), "modifier": (STATEMENT, MODIFIER, PREMODIFIER)}
 # A name or value; tests against values; the largest or smallest; another use of a value; any other thing.
 State = Literal["named", "compared", "ranked", "value", "node"]
-MEASURE_ADJECTIVES = english.word_set("tall high long wide deep thick old heavy big large away")
+MEASURE_ADJECTIVES: Final = english.word_set("tall high long wide deep thick old heavy big large away")
 VAGUE_ROLE, ADJUNCT_BY_LABEL, VALUE_AS_THING = 4, 2, 3  # what each costs
 
 
@@ -61,8 +61,18 @@ class Fact:
     extras: list[Node] = field(default_factory=list)  # a mediator's negations and OPTIONALs
     repeat: str = ""  # an operator beside the predicate that its patterns do not say
     key: str = ""  # of its phrases, unless it is a mediator
+    is_statement: bool = False  # of Wikidata
     is_phrased: bool = True  # the phrasebook has it
     _known: dict[Hashable, list[Pattern]] | None = None
+
+    @property
+    def is_now(self) -> bool:
+        return self.during is not None and self.during.relation.kind == "now"
+
+    @property
+    def nodes(self) -> tuple[Node, ...]:
+        """Those that a pattern says."""
+        return tuple([node for node in (self.mediator, self.during, *self.parts.values()) if node is not None])
 
     def turned(self, role: str, node: Node, filler: Filler) -> Fact:
         """The same fact, said of the node in `role`. `node` takes the role that it was said of."""
@@ -94,7 +104,8 @@ class Fact:
             for pattern in self.patterns
             if pattern.mark == ADJUNCT
             and (is_loose or not pattern.is_loose)
-            and pattern.spots.keys() == {role}
+            and role in pattern.spots
+            and len(pattern.spots) == 1
             and _spot_cost(pattern.spots[role], filler) == 0
             and (filler.state != "ranked" or len(pattern.words) == 1)
         ]
@@ -102,7 +113,8 @@ class Fact:
     def scale(self) -> Pattern | None:
         """The adjectives for more and less of the relation's value."""
         is_plain = not (self.mediator or self.repeat)
-        return next((own for own in self.patterns if own.mark == SCALE and own.about == self.own and is_plain), None)
+        scales = [own for own in self.patterns if own.mark == SCALE and own.about == self.own and not own.is_loose]
+        return scales[0] if scales and is_plain else None
 
     def noun_of(self, role: str) -> english.Words:
         """What the node in a role is to the other: "capital"."""
@@ -131,10 +143,24 @@ def _spot_cost(spot: Spot, filler: Filler) -> int | None:
     return 0 if is_fit else None if spot.takes == "amount" else VALUE_AS_THING
 
 
+def _is_owner(pattern: Pattern, spot: Spot) -> bool:
+    at = pattern.words.index(spot)
+    return pattern.words[at + 1 : at + 2] == ("'s",)
+
+
+def _is_whole(fact: Fact, idiom: Pattern) -> bool:
+    """Few idioms of a statement can take more words. One for a search box holds only names."""
+    if idiom.is_terse and any(filler.state != "named" for filler in fact.fillers.values()):
+        return False
+    if not (fact.is_statement or idiom.is_terse):
+        return True
+    return not fact.during and all(role in idiom.spots or role in ("s", "o") for role in fact.fillers)
+
+
 def _breaks_phrase(pattern: Pattern, spot: Spot, filler: Filler) -> bool:
     """A description before "'s" would give it to its last name, and two names do not agree with an idiom's verb."""
     at = pattern.words.index(spot)
-    if "'s" in pattern.words[at + 1 : at + 2]:
+    if _is_owner(pattern, spot):
         return filler.is_described or filler.is_twin
     return filler.is_twin and bool(pattern.mark) and at > 0 and pattern.words[at - 1] in ("is", "was", "does", "has")
 
@@ -151,6 +177,10 @@ def _cost(fact: Fact, pattern: Pattern) -> int | None:
         return None
     if own and not pattern.mark and pattern.words[2:3] == (own,) and _is_adjective(pattern.words[3:]):
         return None  # not "What is Ada tall?"
+    if own and not pattern.mark and _is_owner(pattern, own):
+        return None  # not "Who is Bo 's father?"
+    if pattern.mark in (IDIOM, OPEN_IDIOM) and not _is_whole(fact, pattern):
+        return None
     if fact.repeat and "direct" in pattern.words:
         return None
     if pattern.mark and (fact.repeat or fact.extras or (pattern.mark == PREMODIFIER and fact.during)):
@@ -173,7 +203,8 @@ def _cost(fact: Fact, pattern: Pattern) -> int | None:
         if spot is None:
             if filler.is_twin or filler.is_counted or role in ("s", "o") or pattern.mark == PREMODIFIER:
                 return None
-            cost += 0 if fact.adjuncts(role) else ADJUNCT_BY_LABEL
+            # A phrase that holds a qualifier says it better than one that has it added.
+            cost += int(fact.is_statement) + (0 if fact.adjuncts(role) else ADJUNCT_BY_LABEL)
         elif not (is_attribute and role == pattern.about):
             if _breaks_phrase(pattern, spot, filler):
                 return None
@@ -234,9 +265,11 @@ def _preferences(fact: Fact, use: Use) -> Iterator[Callable[[Pattern], object]]:
     # Not "the person that X was edited by", nor "the place where X is".
     yield lambda p: p.about == own or p.words[-2:] != ("by", p.spots[own])
     yield lambda p: p.about == own or p.mark or fact.is_attribute(p) or not _has_noun_of(p, own)
-    if use != "modifier" and any(filler.kind in ("entity", "country") for filler in fillers) and not fact.mediator:
+    is_direct = fact.is_statement or not fact.mediator
+    if use != "modifier" and any(filler.kind in ("entity", "country") for filler in fillers) and is_direct:
         # "What did Ada write?" and not "What has the writer Ada?"
         yield lambda p: not (fact.is_attribute(p) or _has_noun_for_name(p, own))
+    yield lambda p: p.mark or not _is_adjective(p.words[3:])  # not "is more than 300 tall"
     if any(filler.kind == "number" for filler in fillers) and not fact.mediator:
         yield lambda p: not _has_noun_for_name(p, own)  # not "has the torque 160"
     if use == "main" and any(filler.is_long for filler in fillers) and not fact.mediator:
@@ -254,7 +287,11 @@ def _preferences(fact: Fact, use: Use) -> Iterator[Callable[[Pattern], object]]:
 
 def _has_noun_for_name(pattern: Pattern, role: str) -> bool:
     """As "{s} has the track {o!}" and "{s} has {o} as a part" have."""
-    is_bare = pattern.words[2:3] == ("the",) and isinstance(pattern.words[-1], Spot) and len(pattern.words) == 5
+    is_bare = (
+        pattern.words[2:3] == ("the",)
+        and isinstance(pattern.words[-1], Spot)
+        and pattern.words[-2] not in english.PREPOSITIONS
+    )
     return pattern.about == role and pattern.words[1:2] == ("has",) and (is_bare or pattern.words[3:4] == ("as",))
 
 

@@ -4,28 +4,46 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import lru_cache
-from itertools import takewhile
-from typing import NamedTuple
+from typing import Any, Final, NamedTuple
 
 from cqg import english
 from cqg.english import ARTICLES, PREPOSITIONS
 from cqg.grammar.template import QUOTE
 
-STATEMENT, MODIFIER, PREMODIFIER, IDIOM, OPEN_IDIOM, ADJUNCT, NOUN, SCALE = "", "~", "<", "?", "?+", "+", "=", "^"
-LOOSE = "* "
-LABEL = "<label>"  # stands for the label of the predicate, or of the one that leads into the mediator
-DOING = "<doing>"  # stands for each of a statement's own phrases, from its verb on: "playing for {o}"
-FACT = "<fact>"  # stands for each of those phrases whole: "{s} plays for {o}"
-VALUE_NOUN = "<role>"  # stands for what a statement's value is to its subject: "team"
-RANK = "rank"  # in an idiom, the place of "first" or "last"
+# The marks of the kinds of phrase.
+STATEMENT: Final = ""
+MODIFIER: Final = "~"
+PREMODIFIER: Final = "<"
+IDIOM: Final = "?"
+OPEN_IDIOM: Final = "?+"
+ADJUNCT: Final = "+"
+NOUN: Final = "="
+SCALE: Final = "^"
+
+LOOSE: Final = "* "
+LABEL: Final = "<label>"  # stands for the label of the predicate, or of the one that leads into the mediator
+DOING: Final = "<doing>"  # stands for each of a statement's own phrases, from its verb on: "playing for {o}"
+FACT: Final = "<fact>"  # stands for each of those phrases whole: "{s} plays for {o}"
+VALUE_NOUN: Final = "<role>"  # stands for what a statement's value is to its subject: "team"
+RANK: Final = "rank"  # in an idiom, the place of "first" or "last"
 CLASS, CLASSES = "class", "classes"  # in an idiom, the place of the answer's class
-BESIDE_ROLES = frozenset((RANK, CLASS, CLASSES))  # the places that an idiom may have beside its fact's roles
-ADVERBS = english.word_set("once formerly first partially mainly regularly")
-NAMING_WORDS = ARTICLES | {"named", "called", QUOTE}
-MAX_ALTERNATIVES = 64  # of one phrase
-ALTERNATIVES = re.compile(r"\(([^()]*)\)")
-ROLE = re.compile(r"\{(\w*)[!^*]?(?:=([^}]*))?\}")
-PHRASE = re.compile(r"(?:(?:\{(\w+)\} )?([=+~<:^]|\?\+?) )?(.+)")
+BESIDE_ROLES: Final = frozenset((RANK, CLASS, CLASSES))  # the places that an idiom may have beside its fact's roles
+ADVERB: Final = re.compile(
+    r"once|first|last|also|often|\w+(?<!pp)(?<!re)(?<!ip)ly"
+)  # not "supply", "rely" or "multiply"
+# An idiom that has none of these is a few words for a search box.
+ASKING: Final = english.WH_WORDS | english.word_set("how how_many why")
+COMMAND_VERBS: Final = english.word_set("name list give tell find show")
+OPENINGS: Final = COMMAND_VERBS | english.AUXILIARIES | {"can"}
+NAMING_WORDS: Final = ARTICLES | {"named", "called", QUOTE}
+MAX_ALTERNATIVES: Final = 64  # of one phrase
+ALTERNATIVES: Final = re.compile(r"\(([^()]*)\)")
+ROLE: Final = re.compile(r"\{(\w*)[!^*]?(?:=([^}]*))?\}")
+SPOT: Final = re.compile(r'(?:\[(\w+)\] )?("?)\{(\w*)([!^*]?)(?:=([^}]*))?\}("?)')
+SIGNS: Final = {"^": "rank", "*": "adjective"}
+STRAY: Final = re.compile(r"[{}()|]")
+STATEMENT_START: Final = re.compile(r"(\{\w+\}|people|they) [a-z]")
+PHRASE: Final = re.compile(r"(?:(?:\{(\w+)\} )?([=+~<:^]|\?\+?) )?(.+)")
 
 
 class Spot(NamedTuple):
@@ -50,12 +68,13 @@ class Pattern:
     is_past: bool = False
     adverb: tuple[str, ...] = ()  # before the verb
     is_loose: bool = False  # it is as vague as people are, and so never the first question
+    is_terse: bool = False  # it is no sentence: "{s} time zone"
     cost: int = 0  # of a last resort
 
-    def reworded(self, words: tuple[str | Spot, ...], **changes: object) -> "Pattern":
+    def reworded(self, words: tuple[str | Spot, ...], **changes: Any) -> "Pattern":
         spots = {word.role: word for word in words if isinstance(word, Spot)}
         key = " ".join(word if isinstance(word, str) else f"{{{word.role}}}" for word in words)
-        return replace(self, key=key, words=words, spots=spots, **changes)  # type: ignore[arg-type]
+        return replace(self, key=key, words=words, spots=spots, **changes)
 
 
 def _spelled_out(text: str) -> Iterator[str]:
@@ -85,36 +104,49 @@ def _problem(about: str, mark: str, body: str) -> str:
     roles = [role for role, _ in ROLE.findall(body)]
     if about and mark != ":":
         roles.append(about)
-    if re.search(r"[{}()|]", ROLE.sub("", body)) or len(set(roles)) < len(roles):
+    if STRAY.search(ROLE.sub("", body)) or len(set(roles)) < len(roles):
         return "has a stray bracket or bar, or a role twice"
     if mark != NOUN and (not roles or "" in roles or (mark not in (STATEMENT, ADJUNCT) and not about)):
         return "lacks a role, such as {s} or {o}"
-    if mark in (STATEMENT, ":") and not re.match(r"(\{\w+\}|people|they) [a-z]", body):
+    if mark in (STATEMENT, ":") and not STATEMENT_START.match(body):
         return "does not begin with a role and its verb"
     if mark == SCALE and body.count(",") != 3:
         return "needs four forms, such as: taller, tallest, shorter, shortest"
     return ""
 
 
+@lru_cache(1 << 14)
+def _tokens(text: str) -> list[str]:
+    return english.tokenize(text)
+
+
 def _words(mark: str, body: str) -> list[str | Spot]:
     words: list[str | Spot] = []
-    for part in re.split(r"((?:\[\w+\] )?\"?\{[^}]*\}\"?)", body):
-        if not (found := ROLE.search(part)):
-            words += english.tokenize(part)
-            continue
-        if '"' in part:
+    start = 0
+    for found in SPOT.finditer(body):
+        words += _tokens(body[start : found.start()])
+        start = found.end()
+        preposition, opening, role, sign, meaning, closing = found.groups("")
+        if opening or closing:
             words.append(QUOTE)
-        is_name = "!" in part or mark == PREMODIFIER or (bool(words) and words[-1] in NAMING_WORDS)
-        if found[2]:
-            takes = f"={found[2].lower()}"
-        else:
-            takes = "rank" if "^" in part else "adjective" if "*" in part else "name" if is_name else "anything"
-        words.append(Spot(found[1].lower(), part[1 : part.find("]")] if "[" in part else "", takes))
+        is_name = sign == "!" or mark == PREMODIFIER or (bool(words) and words[-1] in NAMING_WORDS)
+        takes = f"={meaning.lower()}" if meaning else SIGNS.get(sign) or ("name" if is_name else "anything")
+        words.append(Spot(role.lower(), preposition, takes))
+    words += _tokens(body[start:])
     for at, word in enumerate(words):
-        following = takewhile(lambda after: isinstance(after, str) and after not in PREPOSITIONS, words[at + 1 :][:2])
-        if at and isinstance(word, Spot) and word.takes == "anything" and any(map(english.is_plural, following)):
-            words[at] = word._replace(takes="amount")
+        if at and isinstance(word, Spot) and word.takes == "anything" and _starts_with_plural(words[at + 1 : at + 3]):
+            words[at] = Spot(word.role, word.preposition, "amount")
     return words
+
+
+def _starts_with_plural(words: list[str | Spot]) -> bool:
+    """As what follows the number in "{o} hotel rooms" does."""
+    for word in words:
+        if not isinstance(word, str) or word in PREPOSITIONS or word == "'s":
+            return False
+        if english.is_plural(word):
+            return True
+    return False
 
 
 def _pattern(about: str, mark: str, body: str, is_loose: bool) -> Pattern:
@@ -126,8 +158,10 @@ def _pattern(about: str, mark: str, body: str, is_loose: bool) -> Pattern:
     is_loose = is_loose or any(spot.takes == "adjective" for spot in spots.values())  # the name is not in it
     if mark not in (STATEMENT, ":"):
         is_past = "did" in words or "was" in words
-        return Pattern(key, mark, about, about, tuple(words), spots, is_past=is_past, is_loose=is_loose)
-    adverb = (str(words.pop(1)),) if words[1] in ADVERBS and len(words) > 3 else ()
+        is_terse = mark in (IDIOM, OPEN_IDIOM) and ASKING.isdisjoint(words) and words[0] not in OPENINGS
+        is_loose = is_loose or is_terse or (mark == IDIOM and words[0] in COMMAND_VERBS)
+        return Pattern(key, mark, about, about, tuple(words), spots, (), is_past, (), is_loose, is_terse)
+    adverb = (str(words.pop(1)),) if len(words) > 3 and isinstance(words[1], str) and ADVERB.fullmatch(words[1]) else ()
     if len(words) < 3 or not isinstance(verb := words[1], str):
         raise ValueError(f"the phrase {key!r} lacks its verb or its second role")
     is_role = verb in ("is", "was") and len(words) > 5 and words[2] in ARTICLES and isinstance(words[-1], Spot)

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from itertools import combinations
+from typing import Final
 
 from cqg import english
 from cqg.grammar.match import Fact, Filler, State, is_flag
@@ -12,9 +13,13 @@ from cqg.graph.expressions import ATTRIBUTES
 from cqg.graph.shape import type_words
 from cqg.graph.tree import ORDERINGS, PERIODS, SCOPES
 
-DERIVED = frozenset(ATTRIBUTES.values())
-COMPARISONS = (*ORDERINGS, "within")
-OPERANDS = ("column", "argument", "order")  # edges whose operators start so lead to a value that is only referred to
+DERIVED: Final = frozenset(ATTRIBUTES.values())
+COMPARISONS: Final = (*ORDERINGS, "within")
+OPERANDS: Final = (
+    "column",
+    "argument",
+    "order",
+)  # edges whose operators start so lead to a value that is only referred to
 
 
 def is_class(node: Node) -> bool:
@@ -92,7 +97,9 @@ class Outline:
                 asked = [own for own in node.subtree() if own.references and own.scope is node]
                 if len(below) == 1 == len(asked):
                     self.absorbed.add(node)
-            elif rivals[owners.get(node)] == 1 and self.attribute_noun(node) and not node.relation.is_mediator:  # type: ignore[index]
+            elif node in owners and rivals[owners[node]] == 1 and self.attribute_noun(node):
+                if node.relation.is_mediator:
+                    continue
                 is_in_mediator = self.is_mediator(node.parent.meant)
                 if is_in_mediator and (mediators > 1 or node.relation.predicate.startswith(wikidata.VALUE)):
                     continue
@@ -238,6 +245,7 @@ class Outline:
             unsaid = [*(part for extra in fact.extras for part in _parts_of_extra(extra)), *node.children]
             others = [role_in_mediator(part.relation, leads_in=False) for part in unsaid if part.relation.label]
             roles = tuple(sorted({*edges, *others} - {"s", "o", ""}))
+            fact.is_statement = True
             fact.patterns = self.phrasebook.of_statement(claim, roles, entering if own not in ("s", "o") else None)
         else:
             fact.patterns = self.phrasebook.of_mediator(entering, leaving)
@@ -259,20 +267,21 @@ class Outline:
         ((role, part),), (twin,) = one.parts.items(), other.parts.values()
         if part in self.twins or part in self.pairs:
             return
-        if all(own.relation.kind == "entity" and not own.children for own in (part, twin)):
-            filler, merged = Filler("node", is_twin=True), self.twins
-        elif self._are_two_of_a_kind(part, twin):
-            filler, merged = Filler("node", is_counted=True), self.pairs  # type: ignore[assignment]
-        else:
+        are_names = all(own.relation.kind == "entity" and not own.children for own in (part, twin))
+        if not are_names and not self._are_two_of_a_kind(part, twin):
             return
+        filler = Filler("node", is_twin=are_names, is_counted=not are_names)
         both = one.turned(one.own, part, filler)
         both.parts, both.fillers = one.parts, {role: filler}
-        if both.fitting("predicate"):
-            self.facts[first] = both
-            self.silent.add(second)
-            merged[part] = twin if merged is self.twins else [*second.subtree(), *part.having("!=")]  # type: ignore[assignment]
-            if merged is not self.twins:
-                del self.unlike[part], self.unlike[twin]
+        if not both.fitting("predicate"):
+            return
+        self.facts[first] = both
+        self.silent.add(second)
+        if are_names:
+            self.twins[part] = twin
+        else:
+            self.pairs[part] = [*second.subtree(), *part.having("!=")]
+            del self.unlike[part], self.unlike[twin]
 
     def _are_two_of_a_kind(self, one: Node, other: Node) -> bool:
         if [own for own, _ in self.unlike.get(one, ())] != [other] or len(self.unlike[other]) > 1:

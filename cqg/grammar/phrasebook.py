@@ -2,10 +2,10 @@
 
 import re
 import tomllib
-from collections.abc import Callable, Collection, Hashable, Iterable
+from collections.abc import Callable, Collection, Hashable, Iterable, Mapping
 from functools import lru_cache
 from pathlib import Path
-from typing import NamedTuple
+from typing import Final, NamedTuple
 
 from cqg import english
 from cqg.grammar.drafts import draft_phrases
@@ -14,13 +14,15 @@ from cqg.grammar.statements import statement_patterns
 from cqg.graph import Relation, Schema, dbpedia, wikidata
 from cqg.graph.expressions import ATTRIBUTES
 
-FOLDER = Path(__file__).parent / "phrases"
-ANY_MEDIATOR = "*"  # the key of the adjuncts that all mediators share
+FOLDER: Final = Path(__file__).parent / "phrases"
+ANY_MEDIATOR: Final = "*"  # the key of the adjuncts that all mediators share
 SAME_AS, INVERSE = "-> ", "^"  # an entry that starts so only points to another, or to another's inverse
-LAST_RESORT = 6  # the cost of a label's drafts beside phrases
-QUALIFIER = "pq:"  # before a property's id, the key of its phrases as a qualifier
-PLAIN_ROLES = BESIDE_ROLES | {"s", "o", ""}
-KEPT = 1 << 14
+LAST_RESORT: Final = 6  # the cost of a label's drafts beside phrases
+QUALIFIER: Final = "pq:"  # before a property's id, the key of its phrases as a qualifier
+PLAIN_ROLES: Final = BESIDE_ROLES | {"s", "o", ""}
+KEPT: Final = 1 << 14
+WORD: Final = re.compile(r"\w[\w-]*")
+ONLY_A_NOUN: Final = re.compile(r"(\* )?(\{\w+\} )?= ")
 
 
 class Entry(NamedTuple):
@@ -51,7 +53,8 @@ def role_in_mediator(relation: Relation, leads_in: bool) -> str:
 
 def cased_words(texts: Iterable[str]) -> dict[str, str]:
     """The words that phrases write with capitals."""
-    words = re.findall(r"\b\w*[A-Z][\w-]*", ROLE.sub("", " ".join(texts)))
+    text = ROLE.sub("", " ".join([own for own in texts if not own.islower()]))
+    words = [word for word in WORD.findall(text) if word != word.lower()] if not text.islower() else []
     return {word.lower(): word for word in words if word.lower() not in english.FUNCTION_WORDS}
 
 
@@ -82,7 +85,8 @@ class Phrasebook:
 
     def check(self, key: str) -> None:
         """Raises ValueError for phrases that could never be used."""
-        phrases = self.schema.phrases[key]
+        given: Mapping[str, object] = self.schema.phrases
+        phrases = given[key]
         if not isinstance(phrases, list) or not all(isinstance(phrase, str) for phrase in phrases):
             raise ValueError(f"the phrases of {key} must be a list of texts")
         is_mediator = key == ANY_MEDIATOR or any(map(self.schema.is_mediator, (key, self.schema.facts(key).range)))
@@ -111,7 +115,7 @@ class Phrasebook:
             if first.startswith(SAME_AS):
                 key = first.removeprefix(SAME_AS)
                 key, is_inverse = key.removeprefix(INVERSE), is_inverse != key.startswith(INVERSE)
-            if key and any(pattern.mark != NOUN for pattern in self.patterns(key + repeat)):
+            if key and any(not ONLY_A_NOUN.match(text) for text in self.schema.phrases.get(key + repeat, ())):
                 return key + repeat, is_inverse
         return "", False
 
@@ -130,7 +134,15 @@ class Phrasebook:
                 return Entry(_drafts(relation.inverse_label), *roles[::-1])
             return Entry(_drafts(relation.reading), *roles)
         patterns = tuple(pattern for pattern in self.patterns(key) if pattern.spots.keys() <= PLAIN_ROLES)
-        drafts = () if key[-1] in "*+?" else _last_resorts(relation.reading, is_inverse)
+        # A phrase with a noun fits anywhere, so the label's own statements could never be needed.
+        is_enough = (
+            any(
+                own.noun and own.about == "o" and not (own.only or own.is_loose) and _takes_anything(own)
+                for own in patterns
+            )
+            and not is_inverse
+        )
+        drafts = () if is_enough or key[-1] in "*+?" else _last_resorts(relation.reading, is_inverse)
         return Entry(patterns + drafts, *(roles[::-1] if is_inverse else roles), key)
 
     def _of_mediator(self, entering: Relation | None, leaving: tuple[Relation, ...]) -> tuple[Pattern, ...]:
@@ -179,12 +191,14 @@ class Phrasebook:
         return {word: cased for word, cased in casing.items() if word not in english.FUNCTION_WORDS}
 
 
+def _takes_anything(pattern: Pattern) -> bool:
+    return all(spot.takes == "anything" for spot in pattern.spots.values())
+
+
 @lru_cache(KEPT)
 def _drafts(label: str) -> tuple[Pattern, ...]:
     patterns = tuple(pattern for text in draft_phrases(label) for pattern in read_phrase(text))
-    is_usable = any(
-        p.mark == STATEMENT and not p.only and {s.takes for s in p.spots.values()} == {"anything"} for p in patterns
-    )
+    is_usable = any(own.mark == STATEMENT and not own.only and _takes_anything(own) for own in patterns)
     words = english.plain_words(label)
     linked: tuple[str | Spot, ...] = (Spot("s"), "is", "linked", "as", *words, "to", Spot("o"))
     return patterns if is_usable else (*patterns, patterns[0].reworded(linked, about="s", noun=(), cost=LAST_RESORT))

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Final
 
 from cqg import english
 from cqg.english import Words
@@ -25,8 +26,8 @@ from cqg.grammar.template import Token, Tokens
 from cqg.graph import Node
 from cqg.graph.syntax import unsupported
 
-LETTERS = "XYZWVUTSRQPNM"
-THING = ("thing",)
+LETTERS: Final = "XYZWVUTSRQPNM"
+THING: Final = ("thing",)
 
 
 def realise(question: Question, tree: Sequence[Node]) -> Tokens:
@@ -56,7 +57,7 @@ def inflected(noun: Words, many: bool | None) -> Words:
     """Each of several nouns that "or" joins is inflected. A noun with a name in it is left as it is."""
     if many is None or not is_plain_noun(noun):
         return noun
-    if "or" not in noun[1:-1] or "of" in noun[: noun.index("or", 1)]:
+    if "or" not in noun[1:-1] or "of" in noun[: noun.index("or", 1)] or noun[:2] == ("direct", "or"):
         return english.inflect(noun, many)
     at = noun.index("or", 1)
     return *english.inflect(noun[:at], many), "or", *inflected(noun[at + 1 :], many)

@@ -8,7 +8,7 @@ from cqg.english import Words
 from cqg.grammar.notation import ADJUNCT, DOING, FACT, NOUN, STATEMENT, VALUE_NOUN, Pattern, Spot
 
 # What each way of saying a qualifier costs, where the property has no phrase that holds it.
-SHARED, AS_ADJUNCT, BY_ROLE, BY_CLAUSE = 1, 1, 2, 3
+SHARED, AS_ADJUNCT, BY_ROLE, BY_CLAUSE = 1, 2, 3, 4
 
 
 def statement_patterns(

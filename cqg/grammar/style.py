@@ -2,7 +2,7 @@
 
 import random
 from collections.abc import Mapping
-from typing import TypeAlias
+from typing import Final, TypeAlias
 
 from cqg.grammar.outline import Outline
 from cqg.grammar.plan.planning import Chooser, Memory, Planning
@@ -12,10 +12,10 @@ from cqg.grammar.signatures import form, graph_of, signature
 from cqg.grammar.template import Tokens
 from cqg.graph import Node
 
-HEAD_STARTS = (0.25, 0.15, 0.1, 0.05)  # of the grammar's first options, which decide where people have not
-GRAPHS = "graphs"  # the context whose options are the graphs that a style has been learned on
-MAX_LAG = 1.0  # in a draw, no option counts as further behind the best
-LATER = 0.25  # what each place down a list of options counts against it, for each fact after a tree's first
+HEAD_STARTS: Final = (0.25, 0.15, 0.1, 0.05)  # of the grammar's first options, which decide where people have not
+GRAPHS: Final = "graphs"  # the context whose options are the graphs that a style has been learned on
+MAX_LAG: Final = 1.0  # in a draw, no option counts as further behind the best
+LATER: Final = 0.25  # what each place down a list of options counts against it, for each fact after a tree's first
 
 Point: TypeAlias = tuple[Node, str, tuple[str, ...]]  # a node, what is chosen for it, and the options
 Weights: TypeAlias = dict[str, dict[str, float]]  # by context, each option's worth
@@ -27,8 +27,10 @@ class Style:
     def __init__(self, outline: Outline, weights: Mapping[str, dict[str, float]]) -> None:
         self.outline, self.weights = outline, weights
         graphs = weights.get(GRAPHS)
-        links = [node.relation for node in outline.facts]
-        self.is_known = bool(weights) if graphs is None else any(graph_of(relation) in graphs for relation in links)
+        if graphs is None:  # the styles of format 2 list none
+            self.is_known = bool(weights)
+        else:
+            self.is_known = any(graph_of(node.relation) in graphs for node in outline.facts)
         self._scores: dict[tuple[Point, str], list[float]] = {}
         self._contexts: dict[Node, list[str]] = {}
 

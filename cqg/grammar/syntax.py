@@ -7,14 +7,14 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from enum import Enum, IntEnum
-from typing import Any, Literal, TypeAlias
+from typing import Any, Final, TypeAlias
 
 from cqg.english import Words
 from cqg.graph import Node
 
 Part: TypeAlias = Any  # a word, a slot's number, or one of the elements below
 Parts: TypeAlias = tuple[Part, ...]
-BE = ("is", "was", "are", "were")
+BE: Final = ("is", "was", "are", "were")
 
 
 class Pronoun(Enum):
@@ -88,9 +88,8 @@ class Fragment:
     text: Text
 
 
-FormKind = Literal[
-    "predicate", "that", "bare", "whose", "short", "where", "in which", "asked", "fronted", "inverted", "echo"
-]
+# "predicate", "that", "bare", "whose", "short", "where", "in which", "asked", "fronted", "inverted" or "echo"
+FormKind: TypeAlias = str
 
 
 @dataclass(slots=True)

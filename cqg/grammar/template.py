@@ -1,8 +1,8 @@
 """Templates: questions with slots, and how they become finished text."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import TypeAlias, TypedDict
+from typing import Final, TypeAlias, TypedDict
 
 from cqg.english import article
 from cqg.english.articles import ARTICLE_BEFORE, PLURAL_THE, SOFT_THE
@@ -11,15 +11,15 @@ from cqg.graph import Slot
 
 Token: TypeAlias = str | int  # a word, or a slot's number
 Tokens: TypeAlias = tuple[Token, ...]
-QUOTE = "<quote>"  # puts the next slot in quotation marks
-MARKS = frozenset((QUOTE, SOFT_THE, PLURAL_THE))  # they say something only before a slot
+QUOTE: Final = "<quote>"  # puts the next slot in quotation marks
+MARKS: Final = frozenset((QUOTE, SOFT_THE, PLURAL_THE))  # they say something only before a slot
 # A last token that says how a wording ends, if not in a question mark.
 COMMAND_END, CASUAL_END = "<stop>", "<casual>"  # the second has no mark, and no capital at its start either
-ENDINGS = {COMMAND_END: ".", CASUAL_END: ""}
-NO_SPACE_BEFORE = frozenset((",", "'s", ")", ";", ":", "?", "!"))
+ENDINGS: Final = {COMMAND_END: ".", CASUAL_END: ""}
+NO_SPACE_BEFORE: Final = frozenset((",", "'s", ")", ";", ":", "?", "!"))
 # The tokens that are not just joined by a space.
-SPECIAL = frozenset((*MARKS, *RESPELLINGS, *ARTICLE_BEFORE, *NO_SPACE_BEFORE, "a", "an", "(", "i"))
-SILENT = frozenset((*MARKS, *RESPELLINGS, *ENDINGS))  # those that are no word
+SPECIAL: Final = frozenset((*MARKS, *RESPELLINGS, *ARTICLE_BEFORE, *NO_SPACE_BEFORE, "a", "an", "(", "i"))
+SILENT: Final = frozenset((*MARKS, *RESPELLINGS, *ENDINGS))  # those that are no word
 
 
 class Span(TypedDict):
@@ -79,7 +79,7 @@ class Template:
                 space = "" if token == "(" else " "
         self._last = text.rstrip(",") + ENDINGS.get(end, "?")
 
-    def fill(self, slots: Sequence[Slot]) -> str:
+    def fill(self, slots: list[Slot]) -> str:
         question = ""
         for blank in self._blanks:
             name = slots[blank.slot].text
@@ -89,13 +89,13 @@ class Template:
         last = self._last
         return question if (last == "?" or last == ".") and question.endswith(last) else question + last
 
-    def spans(self, slots: Sequence[Slot]) -> list[Span]:
+    def spans(self, slots: list[Slot]) -> list[Span]:
         spans: list[Span] = []
         end = 0
         for blank in self._blanks:
-            name, value = slots[blank.slot]
-            name = blank.respell(name) if blank.respell else name
+            slot = slots[blank.slot]
+            name = blank.respell(slot.text) if blank.respell else slot.text
             start = end + len(blank.text) + (len(blank.article(name)) if blank.article else 0)
             end = start + len(name)
-            spans.append({"start": start, "end": end, "text": name, "id": value})
+            spans.append({"start": start, "end": end, "text": name, "id": slot.value})
         return spans

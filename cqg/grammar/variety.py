@@ -2,28 +2,28 @@
 
 import random
 from collections.abc import Sequence
+from typing import Final
 
-from cqg.english import ARTICLES, AUXILIARIES, FUNCTION_WORDS, PREPOSITIONS, stem
+from cqg.english import ARTICLES, AUXILIARIES, FUNCTION_WORDS
 from cqg.grammar.outline import Outline
+from cqg.grammar.stiffness import stiffness
 from cqg.grammar.style import Draw, Point, Wordings
-from cqg.grammar.template import CASUAL_END, MARKS, SILENT, Tokens
+from cqg.grammar.template import CASUAL_END, COMMAND_END, ENDINGS, MARKS, SILENT, Tokens
 from cqg.graph import QueryError
 
-STYLES = ("question", "command", "casual", "keywords")
-DEFAULT_STYLES = STYLES[:3]
-SPARE = 2  # different wordings beyond those that are wanted, so that the worst can be left
-MAX_REPEATS = 4  # draws in a row that bring nothing new
-NOISE = 1.0  # at which the style's preferences hardly count
-NOT_KEYWORDS = ARTICLES | AUXILIARIES | MARKS | {"what", "which", "who", "'s", "that"}
-FILLERS = frozenset(("thing", "things", "something", "named", "called", "name", "names", "whose", "among", "true"))
-HAVING = frozenset(("has", "have", "with"))
-STRANDING = AUXILIARIES | PREPOSITIONS  # after a preposition, these show that its object has moved away
-LONG = 9  # tokens, past which a preposition at the end is far from its object
-EXTRA_WORD, STIFF_WORD = 0.05, 0.25  # against a likeness from 0 to 1
+STYLES: Final = ("question", "command", "casual", "keywords")
+DEFAULT_STYLES: Final = STYLES[:3]
+STYLES_ENDING: Final = {COMMAND_END: {"command"}, CASUAL_END: {"casual", "keywords"}}
+SPARE: Final = 1  # different wordings beyond those that are wanted, so that the worst can be left
+MAX_REPEATS: Final = 4  # draws in a row that bring nothing new
+NOISE: Final = 1.0  # at which the style's preferences hardly count
+NOT_KEYWORDS: Final = ARTICLES | AUXILIARIES | MARKS | {"what", "which", "who", "'s", "that"}
 
 
 def in_style(tokens: Tokens, style: str, outline: Outline) -> Tokens:
     """A question's tokens in another style. A tree that a style cannot word without loss keeps its question."""
+    if tokens[-1] in ENDINGS:  # an idiom has its own
+        return tokens
     if style == "casual":
         is_contracted = tokens[0] in ("what", "who", "where", "when") and tokens[1] == "is"
         return *((tokens[0], "'s", *tokens[2:]) if is_contracted else tokens), CASUAL_END
@@ -36,38 +36,6 @@ def in_style(tokens: Tokens, style: str, outline: Outline) -> Tokens:
 def _is_one_relation(outline: Outline) -> bool:
     nodes = [node for node in outline.tree[1:] if node.relation.kind != "class"]
     return len(nodes) == 1 and bool(nodes[0].relation.kind) and not nodes[0].operator
-
-
-def stiffness(tokens: Tokens) -> float:
-    """How much less likely a person is to write a wording, whatever its length."""
-    words = [token for token in tokens if token not in SILENT]
-    stems: set[str] = set()
-    count = int(len(words) > LONG and words[-1] in PREPOSITIONS)
-    for at, word in enumerate(words):
-        if not isinstance(word, str):
-            continue
-        following = words[at + 1] if at + 1 < len(words) else ""
-        if word in FILLERS or (word in PREPOSITIONS and following in STRANDING):
-            count += 1
-        elif word in HAVING:  # "with the writer Ada", "has Ada as its writer"
-            count += following == "the" or (isinstance(following, int) and words[at + 2 : at + 3] == ["as"])
-        elif word not in FUNCTION_WORDS:
-            count += stem(word) in stems
-            stems.add(stem(word))
-    return STIFF_WORD * count
-
-
-def _with_length(stiff: float, tokens: Tokens, fewest: int) -> float:
-    """Where the shortest wording has `fewest` tokens."""
-    return stiff + EXTRA_WORD * max(len(tokens) - fewest - 2, 0)
-
-
-def most_natural(wordings: Sequence[Tokens]) -> list[int]:
-    """The places of the wordings that are hardly stiffer than the least stiff one."""
-    fewest = min([len(tokens) for tokens in wordings])
-    scores = [_with_length(stiffness(tokens), tokens, fewest) for tokens in wordings]
-    limit = min(scores) + STIFF_WORD - EXTRA_WORD
-    return [at for at, score in enumerate(scores) if score < limit]
 
 
 class Candidate:
@@ -111,7 +79,7 @@ class Pool:
         fewest = min([len(own.tokens) for own in candidates])
         latest, left = candidates[:taken], candidates[taken:]
         for own in left:
-            own.stiffness = _with_length(stiffness(own.tokens), own.tokens, fewest)
+            own.stiffness = stiffness(own.tokens, fewest)
         chosen: list[Tokens] = []
         while left and len(chosen) < count:
             best = left[0]
@@ -147,6 +115,7 @@ def further_wordings(
         except QueryError:  # other choices may still say all
             repeats += 1
             continue
-        repeats = 0 if pool.add(in_style(tokens, style, wordings.outline)) else repeats + 1
+        is_wanted = tokens[-1] not in ENDINGS or not STYLES_ENDING[str(tokens[-1])].isdisjoint(styles)
+        repeats = 0 if is_wanted and pool.add(in_style(tokens, style, wordings.outline)) else repeats + 1
         commands += style == "command" and not repeats
     return pool.most_unlike(taken, count)

@@ -1,11 +1,13 @@
 """Patterns to edges. A negation, an alternative and an OPTIONAL each hang from one node, as a scope of their own."""
 
 from collections import Counter
+from typing import Final
 
 from cqg.graph.draft import VARIABLE, Draft, Edge, Scope, Vertex
 from cqg.graph.expressions import ExpressionWriter
 from cqg.graph.filters import FilterReader
 from cqg.graph.patterns import (
+    Operand,
     Pattern,
     Ranking,
     components,
@@ -22,10 +24,12 @@ from cqg.graph.subjects import subject_of
 from cqg.graph.syntax import unsupported
 from cqg.graph.tree import NAME_ENDINGS
 
-CONSTRUCTS = {"or": "UNION or ||", "not": "NOT EXISTS or MINUS", "optional": "OPTIONAL", "": "EXISTS"}
+CONSTRUCTS: Final = {"or": "UNION or ||", "not": "NOT EXISTS or MINUS", "optional": "OPTIONAL", "": "EXISTS"}
 
 
 class Builder:
+    __deletable__ = ("expressions",)
+
     def __init__(self, draft: Draft, schema: Schema) -> None:
         self.draft, self.schema = draft, schema
         self.expressions = ExpressionWriter(draft.terms, self.add_whole)
@@ -81,16 +85,18 @@ class Builder:
             scope.edges += inner.edges
             return
         common = set.intersection(*(set(mentions(branch)) for branch in branches))
-        anchor = self._anchor([name for name in common if scope.find(name) is not None], branches, scope)
+        anchor: Operand | None = self._anchor(
+            [name for name in common if scope.find(name) is not None], branches, scope
+        )
         if anchor is None and operator == "optional":  # it may be about a name that the columns are about
             named = (link.subject for link in branches[0].links if type(link.subject) is not str)
-            anchor = next((name for name in named if name in scope.vertices), None)  # type: ignore[assignment]
+            anchor = next((name for name in named if name in scope.vertices), None)
         is_sentence = anchor is None and scope.is_sentence
         if anchor is None and not is_sentence:
             if any(all(scope.find(name) is None for name in mentions(branch)) for branch in branches):
                 raise unsupported(f"{CONSTRUCTS[operator]} with a part that no variable joins to the answer")
             named = (name for name, vertex in scope.vertices.items() if vertex == scope.anchor)
-            anchor = next(named, None)  # type: ignore[assignment]
+            anchor = next(named, None)
         hook = scope.anchor if anchor is None else scope.vertex(anchor)
         hook = scope.link(hook, "either") if operator == "or" else hook
         for branch in branches:
@@ -196,9 +202,9 @@ class Builder:
 
     def _subject(self, pattern: Pattern, names: list, scope: Scope) -> int:
         subject, own = subject_of(pattern, names), self.draft.distances(scope.vertices[names[0]])
-        if type(subject) is str:
+        if isinstance(subject, str):
             return scope.vertices[subject if scope.vertices.get(subject) in own else names[0]]
-        datum = self.draft.datum(subject)  # type: ignore[arg-type]
+        datum = self.draft.datum(subject)
         return next((at for at in own if self.draft.vertices[at].datum == datum), scope.vertices[names[0]])
 
     def _twins(self, apart: list[Edge], reached: dict[int, int], scope: Scope) -> tuple[int, int] | None:

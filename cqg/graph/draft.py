@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Final, NamedTuple
 
 from cqg import _core
 from cqg._core import QueryError
@@ -13,7 +13,7 @@ from cqg.graph.shape import SEPARATOR, type_words
 from cqg.graph.syntax import XSD, Constant, unsupported
 from cqg.graph.terms import Terms
 
-MAX_RELATIONS = 200
+MAX_RELATIONS: Final = 200
 
 
 class Datum(NamedTuple):
@@ -32,7 +32,7 @@ class Vertex(NamedTuple):
     label: str = ""  # of a vertex that is the same in every query of the graph: a function, true or false
 
 
-VARIABLE = Vertex()
+VARIABLE: Final = Vertex()
 
 
 @dataclass(slots=True, eq=False)

@@ -1,6 +1,7 @@
 """Turns an expression into a subtree whose leaves are constants and references."""
 
 from collections.abc import Callable
+from typing import Final
 
 from cqg._core import QueryError
 from cqg.graph.draft import Scope, Vertex
@@ -12,17 +13,17 @@ from cqg.graph.terms import Terms
 # A function of one value is worded as that value's attribute.
 ATTRIBUTES = {"YEAR": "year", "MONTH": "month", "DAY": "day", "HOURS": "hour", "STRLEN": "length"}
 ATTRIBUTES |= {"DATATYPE": "datatype", "LANG": "language tag"}
-KIND_TESTS = ("ISIRI", "ISURI", "ISBLANK", "ISLITERAL", "ISNUMERIC")
-WORDED = frozenset(
+KIND_TESTS: Final = ("ISIRI", "ISURI", "ISBLANK", "ISLITERAL", "ISNUMERIC")
+WORDED: Final = frozenset(
     (
         *("+", "-", "*", "/", "<", "<=", ">", ">=", "=", "!=", "&&", "||", "!", "IN", "BOUND", "IF", "COALESCE"),
         *("CONTAINS", "STRSTARTS", "STRENDS", "REGEX", "ABS", "ROUND", "FLOOR", "CEIL", "LCASE", "UCASE", "CONCAT"),
         *("SUBSTR", "STRBEFORE", "STRAFTER", "DATE_DIFF", *ATTRIBUTES, *KIND_TESTS),
     )
 )
-TEXT_FUNCTIONS = ("CONTAINS", "STRSTARTS", "STRENDS", "REGEX", "CONCAT", "STRBEFORE", "STRAFTER")
-ONE = Constant("word", "one")  # what a count is compared with, if that changes the wording: "more than once"
-DATE_DIFFERENCE = ("date_diff", "datediff")  # an extension of several engines
+TEXT_FUNCTIONS: Final = ("CONTAINS", "STRSTARTS", "STRENDS", "REGEX", "CONCAT", "STRBEFORE", "STRAFTER")
+ONE: Final = Constant("word", "one")  # what a count is compared with, if that changes the wording: "more than once"
+DATE_DIFFERENCE: Final = ("date_diff", "datediff")  # an extension of several engines
 
 
 def uncast(value: Value, terms: Terms, ignores_case: bool = False) -> Value:
@@ -107,8 +108,9 @@ class ExpressionWriter:
         if inner := self._collections.get((collection, member)):
             scope.link(vertex, over, draft.add(Vertex(same_as=inner.anchor)))
         else:
-            keys = {key: self._variable(key, scope) for key in collection.keys if type(key) is str}
-            inner = Scope(draft, draft.add(), Scope(draft, -1, vertices=keys))  # type: ignore[arg-type]
+            keys = [key for key in collection.keys if type(key) is str]
+            outer = Scope(draft, -1, vertices={key: self._variable(key, scope) for key in keys})
+            inner = Scope(draft, draft.add(), outer)
             if type(member) is Constant or member in keys:
                 inner.anchor = inner.vertex(member)
             inner.vertices[member] = scope.link(vertex, over, inner.anchor)

@@ -1,7 +1,7 @@
 """Turns the tests of one pattern into edges."""
 
 import re
-from typing import Protocol
+from typing import Final, Protocol
 
 from cqg.graph import wikidata, windows
 from cqg.graph.draft import Scope, Vertex
@@ -13,10 +13,10 @@ from cqg.graph.tree import MIRRORED
 from cqg.graph.unequal import cannot_be_equal
 from cqg.graph.windows import Comparison
 
-NEGATED = {"<": ">=", "<=": ">", ">": "<=", ">=": "<", "=": "!=", "!=": "="}
-TEXT_TESTS = {"CONTAINS": "contains", "STRSTARTS": "starts", "STRENDS": "ends"}
-PLAIN_PATTERN = re.compile(r"(\^(?!\.\*))?(?:\^?\.\*)?((?:[^\\^$.|?*+()\[\]{}]|\\\W)+)(?:\.\*\$?|(\$))?")
-PATTERN_TESTS = {(None, None): "contains", ("^", None): "starts", (None, "$"): "ends", ("^", "$"): "="}
+NEGATED: Final = {"<": ">=", "<=": ">", ">": "<=", ">=": "<", "=": "!=", "!=": "="}
+TEXT_TESTS: Final = {"CONTAINS": "contains", "STRSTARTS": "starts", "STRENDS": "ends"}
+PLAIN_PATTERN: Final = re.compile(r"(\^(?!\.\*))?(?:\^?\.\*)?((?:[^\\^$.|?*+()\[\]{}]|\\\W)+)(?:\.\*\$?|(\$))?")
+PATTERN_TESTS: Final = {(None, None): "contains", ("^", None): "starts", (None, "$"): "ends", ("^", "$"): "="}
 TRUE, FALSE = Constant("boolean", "true"), Constant("boolean", "false")
 
 

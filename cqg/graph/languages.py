@@ -1,10 +1,12 @@
 """Tests of a text's language, in their many spellings."""
 
+from typing import Final
+
 from cqg.graph.patterns import Value, is_call
 from cqg.graph.syntax import Call, Constant
 from cqg.graph.terms import Terms
 
-USUAL = frozenset(("", "en", "mul"))  # English, or no language
+USUAL: Final = frozenset(("", "en", "mul"))  # English, or no language
 
 
 def _tested_variable(value: Value) -> str | None:

@@ -2,36 +2,31 @@
 
 import re
 from collections.abc import Mapping
-from typing import TypeAlias
+from typing import Final, TypeAlias
 from urllib.parse import unquote
 
 from cqg._core import QueryError
 from cqg.graph import dbpedia, freebase
+from cqg.graph.syntax import MissingName
 
 Names: TypeAlias = Mapping[str, str]
 Spellings: TypeAlias = tuple[str, ...]  # an IRI in full, under each prefix, and as its local name
 
 # Freebase and Wikidata ids, numbers, short codes that end in a serial number, UUIDs and hashes.
-OPAQUE = re.compile(
+OPAQUE: Final = re.compile(
     r"[mg]\.[0-9a-z_]+|[QPL]\d+|[\d._-]*|[A-Za-z]{1,12}[_:-]?\d{3,}|[A-Za-z][_-]?\d+|[a-z]{1,4}[_-]?\d+"
     r"|(?:\w+[:_-])?(?=[a-fA-F-]*\d)[0-9a-fA-F-]{12,}"
 )
-NUMBERED = re.compile(r"[a-z]+[_-]?\d+")  # the entity employee7 is opaque, but the predicate address1 is not
-WORD_BOUNDARY = re.compile(r"(?<=[a-z])(?=[A-Z0-9])|(?<=[A-Z])(?=[A-Z][a-z]{2})|[_\s-]+")
+NUMBERED: Final = re.compile(r"[a-z]+[_-]?\d+")  # the entity employee7 is opaque, but the predicate address1 is not
+WORD_BOUNDARY: Final = re.compile(r"(?<=[a-z])(?=[A-Z0-9])|(?<=[A-Z])(?=[A-Z][a-z]{2})|[_\s-]+")
 
 
-class MissingName(QueryError):
-    def __init__(self, spellings: Spellings, role: str) -> None:
-        self.iri = spellings[0]
-        shown = spellings[1] if len(spellings) > 2 else f"<{self.iri}>"
-        super().__init__(f"no name for the {role} {shown}: give it one in `names`; `cqg names` lists or fetches them")
-
-
-def look_up(spellings: Spellings, tables: tuple[Names, ...]) -> str | None:
+def look_up(spellings: Spellings, tables: tuple[Mapping[str, object], ...]) -> str | None:
     """The first table that names the IRI wins, and within it the most exact spelling."""
     for table in tables:
         for spelling in spellings:
-            if (name := table.get(spelling)) is not None:
+            name = table.get(spelling)
+            if name is not None:
                 if not isinstance(name, str):
                     raise QueryError(f"the name of {spelling} is not text")
                 if name and not name.isspace():

@@ -2,18 +2,20 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, Final, NamedTuple, TypeAlias
 
 from cqg._core import QueryError
 from cqg.graph.syntax import Call, Constant, unsupported
 
-MAX_EXPRESSION = 2000  # parts, once its BINDs are written out
+MAX_EXPRESSION: Final = 2000  # parts, once its BINDs are written out
 
 Operand: TypeAlias = str | Constant  # a string is a variable
 # A variable, a Constant, a Call, an Aggregate, or a Pattern, which stands for EXISTS.
 Value: TypeAlias = Any
+Uses: TypeAlias = Counter[Any]  # how often a query mentions each variable; a constant has 0
 
 
 class Link(NamedTuple):

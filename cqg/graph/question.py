@@ -1,5 +1,7 @@
 """Syntax to query graph. What the query asks for decides the root."""
 
+from typing import Final
+
 from cqg._core import QueryError
 from cqg.graph import superlatives
 from cqg.graph.builder import Builder
@@ -12,7 +14,7 @@ from cqg.graph.subjects import subject_of
 from cqg.graph.syntax import Select, unsupported
 from cqg.graph.terms import Terms
 
-MAX_FUNCTIONS = 14
+MAX_FUNCTIONS: Final = 14
 
 
 def build_graph(query: Select, terms: Terms, schema: Schema) -> Draft:
@@ -49,11 +51,11 @@ def _add_select(selection: Selection, builder: Builder, scope: Scope) -> None:
     needed, sure = {*asked, *ranked}, surely_bound(pattern)
     if missing := [name for name in asked if name not in sure and name not in possibly_bound(pattern)]:
         raise QueryError(f"the selected variable {shown_name(missing[0])} is not in the pattern")
-    sole = columns[0] if len(columns) == 1 else None
-    answer = sole.arguments[0] if is_call(sole, *ATTRIBUTES) else sole  # type: ignore[union-attr]
+    sole: Value = columns[0] if len(columns) == 1 else None
+    answer = sole.arguments[0] if is_call(sole, *ATTRIBUTES) else sole
 
     if _is_plain_count(sole) and pattern.is_empty and not ranking:
-        pattern, answer = sole.over.pattern, sole.argument  # type: ignore[union-attr]
+        pattern, answer = sole.over.pattern, sole.argument
         counted = Scope(draft, draft.add())
         scope.link(counted.anchor, "count", scope.anchor)
         counted.vertices[answer] = counted.anchor
@@ -62,7 +64,7 @@ def _add_select(selection: Selection, builder: Builder, scope: Scope) -> None:
         scope.vertices[answer] = scope.anchor
         builder.add(pattern, scope, needed)
         if answer is not sole:
-            scope.link(scope.anchor, "as", draft.labelled("function", sole.name))  # type: ignore[union-attr]
+            scope.link(scope.anchor, "as", draft.labelled("function", sole.name))
         if ranking:
             builder.rank(ranking, scope)
         builder.connect(pattern, scope, needed)

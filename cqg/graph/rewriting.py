@@ -2,12 +2,14 @@
 
 from collections import Counter
 from collections.abc import Callable
+from typing import Final
 
 from cqg.graph import dbpedia, languages, wikidata
 from cqg.graph.patterns import (
     Link,
     Operand,
     Pattern,
+    Uses,
     Value,
     is_call,
     mentions,
@@ -21,11 +23,11 @@ from cqg.graph.patterns import (
 )
 from cqg.graph.syntax import RDF_TYPE, RDFS, Call, Constant, unsupported
 
-SUBCLASS_OF = {RDF_TYPE: RDFS + "subClassOf", wikidata.INSTANCE_OF: wikidata.SUBCLASS_OF}
-TOLERATING = ("||", "BOUND", "COALESCE", "IF")  # these may give a value although a variable is unbound
+SUBCLASS_OF: Final = {RDF_TYPE: RDFS + "subClassOf", wikidata.INSTANCE_OF: wikidata.SUBCLASS_OF}
+TOLERATING: Final = ("||", "BOUND", "COALESCE", "IF")  # these may give a value although a variable is unbound
 
 
-def used_outside(part: Value, uses: Counter[str]) -> set[str]:
+def used_outside(part: Value, uses: Uses) -> set[str]:
     """`uses` counts the mentions in the whole query."""
     return {name for name, count in Counter(mentions(part)).items() if uses[name] > count}
 
@@ -77,9 +79,10 @@ def _outline(branch: Pattern) -> tuple[tuple[Operand, str, Operand, str], ...]:
     """Of a branch that has only links. The steps of paths are numbered afresh."""
     if len(branch.parts()) > len(branch.links) or branch.binds:
         return ()
-    steps = {name: f"[]{at}" for at, name in enumerate(dict.fromkeys(mentions(branch))) if name.startswith("[")}
+    names = dict.fromkeys(mentions(branch))
+    steps: dict[Operand, Operand] = {name: f"[]{at}" for at, name in enumerate(names) if name.startswith("[")}
     return tuple(
-        (steps.get(subject, subject), dbpedia.in_ontology(predicate.text), steps.get(object_, object_), repeat)  # type: ignore[arg-type]
+        (steps.get(subject, subject), dbpedia.in_ontology(predicate.text), steps.get(object_, object_), repeat)
         for subject, predicate, object_, repeat in branch.links
     )
 
@@ -97,16 +100,17 @@ def _merged(union: list[Pattern], fresh: Callable[[], str]) -> Pattern | None:
     if len(differing) != 1 or not all(type(option) is Constant for option in differing[0][2]):
         return None
     (at, field, options), variable, merged = differing[0], fresh(), union[0]
-    merged.links[at] = merged.links[at]._replace(**{field: variable})  # type: ignore[arg-type]
+    link = merged.links[at]
+    merged.links[at] = link._replace(subject=variable) if field == "subject" else link._replace(object=variable)
     merged.tests.append(Call("VALUES", (variable, *options)))
     return merged
 
 
-def skip_subclasses(pattern: Pattern, uses: Counter[str]) -> None:
+def skip_subclasses(pattern: Pattern, uses: Uses) -> None:
     """ "type/subclass*" is how a graph without inference says "type"."""
     written = {link: part for part in nested(pattern) for link in part.links}
     for part in nested(pattern):
-        for climb in [link for link in part.links if link.repeat == "*" and uses[link.subject] == 2]:  # type: ignore[index]
+        for climb in [link for link in part.links if link.repeat == "*" and uses[link.subject] == 2]:
             for at, link in enumerate(part.links):
                 is_type = SUBCLASS_OF.get(link.predicate.text) == climb.predicate.text and not link.repeat
                 if is_type and link.object == climb.subject:
@@ -117,7 +121,7 @@ def skip_subclasses(pattern: Pattern, uses: Counter[str]) -> None:
                     break
 
 
-def settle_optionals(pattern: Pattern, uses: Counter[str]) -> None:
+def settle_optionals(pattern: Pattern, uses: Uses) -> None:
     """Leaves only the OPTIONALs whose values are used if they are there. The others test something, or do nothing."""
     pending, kept = pattern.optionals, []
     while pending:
@@ -147,7 +151,7 @@ def settle_optionals(pattern: Pattern, uses: Counter[str]) -> None:
             settle_optionals(part, uses)
 
 
-def _settle_by_tests(optional: Pattern, own: set[str], pattern: Pattern, uses: Counter[str]) -> bool:
+def _settle_by_tests(optional: Pattern, own: set[str], pattern: Pattern, uses: Uses) -> bool:
     """Turns an OPTIONAL into a negation or a plain pattern, where a test says that it must fail or match."""
     sure = own & surely_bound(optional)
     tests = [test for test in pattern.tests if not own.isdisjoint(mentions(test))]
@@ -194,7 +198,7 @@ def _needs(test: Value, variables: set[str]) -> bool:
     return is_strict and not variables.isdisjoint(mentions(test))
 
 
-def drop_usual_languages(pattern: Pattern, uses: Counter[str]) -> None:
+def drop_usual_languages(pattern: Pattern, uses: Uses) -> None:
     """That a text is English goes unsaid where it is shown or matched, unless negated or beside another language."""
     tests = [test for test in pattern.tests if is_call(test, "LANGUAGE")]
     are_usual = all(languages.is_usual(code.text) for test in tests for code in test.arguments[1:])

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from itertools import count
+from typing import Final
 
 from cqg._core import QueryError
 from cqg.graph import languages, wikidata
@@ -39,9 +40,9 @@ from cqg.graph.syntax import (
 )
 from cqg.graph.terms import Terms
 
-HINTS = "http://www.bigdata.com/queryHints#"
+HINTS: Final = "http://www.bigdata.com/queryHints#"
 NOTHING: frozenset[str] = frozenset()
-ANY_PREDICATE = Constant("iri", "urn:cqg:any/hasSomeLinkTo")
+ANY_PREDICATE: Final = Constant("iri", "urn:cqg:any/hasSomeLinkTo")
 
 
 def _stands_for_any(predicate: str, query: Select) -> bool:
@@ -143,7 +144,7 @@ class PatternReader:
 
     def _optional(self, group: Group, pattern: Pattern, visible: frozenset[str]) -> None:
         optional = self._enclosed(group, visible, also_seen=possibly_bound(pattern))
-        optional.joined_to = visible | surely_bound(pattern) | pattern.binds.keys()
+        optional.joined_to = visible.union(surely_bound(pattern), pattern.binds)
         pattern.optionals.append(optional)
         # What is computed from an optional value is missing just when that value is.
         pattern.binds |= {
@@ -197,13 +198,13 @@ class PatternReader:
 
     def _triple(self, triple: Triple, pattern: Pattern) -> None:
         subject, predicate, object_ = triple
-        if type(subject) is Call or type(object_) is Call:
+        if isinstance(subject, (Call, Group)) or isinstance(object_, (Call, Group)):
             raise unsupported("an RDF collection")
-        if type(predicate) is str:
+        if isinstance(predicate, str):
             if not _stands_for_any(predicate, self._query):
                 raise unsupported(f"a variable predicate ({predicate}) that is selected, tested or counted")
             predicate = ANY_PREDICATE
-        self._walk(subject, predicate, object_, pattern)  # type: ignore[arg-type]
+        self._walk(subject, predicate, object_, pattern)
 
     def _walk(self, subject: Operand, path: Constant | Path, object_: Operand, pattern: Pattern) -> None:
         if isinstance(path, Constant):

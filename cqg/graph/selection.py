@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass
+from typing import Final
 
 from cqg._core import QueryError
 from cqg.graph import freebase, rewriting, wikidata, windows
@@ -9,6 +10,7 @@ from cqg.graph.grouping import aggregate_calls, split_groups, with_aggregates
 from cqg.graph.patterns import (
     Pattern,
     Ranking,
+    Uses,
     Value,
     is_call,
     mentions,
@@ -24,8 +26,8 @@ from cqg.graph.scoping import PatternReader
 from cqg.graph.syntax import AGGREGATES, RDFS, XSD, Call, Column, Constant, Select, unsupported
 from cqg.graph.terms import Terms
 
-LABELS = (RDFS + "label", freebase.NAME)
-PAGE = 10  # a LIMIT of this many or more, with no order, only pages through the answers
+LABELS: Final = (RDFS + "label", freebase.NAME)
+PAGE: Final = 10  # a LIMIT of this many or more, with no order, only pages through the answers
 
 
 @dataclass(slots=True)
@@ -38,13 +40,14 @@ class Selection:
 
 
 class SelectionReader:
+    __deletable__ = ("patterns",)
+
     def __init__(self, query: Select, terms: Terms) -> None:
         self.terms = terms
         self.patterns = PatternReader(query, terms, self._sub_select)
         self._limited: list[tuple[Pattern, Counter[str]]] = []  # sub-selects with LIMIT, and how they use their columns
         self._sole_distinct: set[Value] = set()  # each is the only column of a SELECT DISTINCT
-        iris = " ".join([term[0] for term in terms.values if type(term) is tuple])
-        self._is_wikidata = wikidata.CLAIM in iris
+        self._has_statements = any(type(term) is tuple and wikidata.is_indirect(term[0]) for term in terms.values)
 
     def read(self, select: Select, is_outer: bool = True) -> Selection:
         if select.form not in ("SELECT", "ASK"):
@@ -134,11 +137,11 @@ class SelectionReader:
     def _simplify(self, selection: Selection, having: list[Value], is_outer: bool) -> list[Value]:
         pattern = selection.pattern
         has_paths = any(link.repeat for link in pattern.links)
-        is_plain = not (pattern.unions or pattern.optionals or has_paths or self._is_wikidata)
+        is_plain = not (pattern.unions or pattern.optionals or has_paths or self._has_statements)
         if is_plain and len(selection.columns) <= 1 and _are_plain(pattern.tests):
             return having
 
-        def count_uses() -> Counter[str]:
+        def count_uses() -> Uses:
             outputs = _outputs(selection) + having + selection.keys
             return Counter(mentions(pattern) + [name for value in outputs for name in mentions(value)])
 
@@ -156,8 +159,8 @@ class SelectionReader:
         rewriting.drop_usual_languages(pattern, count_uses())
         if is_outer:
             self._drop_label_columns(selection, count_uses())
-        if self._is_wikidata:
-            for part in nested(pattern):
+        if self._has_statements:
+            for part in [part for part in nested(pattern) if len(part.tests) > 1]:
                 windows.fold_periods(part, count_uses(), self.terms)
             statements = wikidata.simplify_statements(pattern, count_uses(), self.terms)
             if is_outer and (others := {n: own for n, own in selection.columns.items() if own not in statements}):
@@ -174,7 +177,7 @@ class SelectionReader:
             selection.ranking = ranking._replace(keys=tuple((substituted(k, meanings), d) for k, d in ranking.keys))
         return [substituted(test, meanings) for test in having]
 
-    def _drop_label_columns(self, selection: Selection, uses: Counter[str]) -> None:
+    def _drop_label_columns(self, selection: Selection, uses: Uses) -> None:
         """A column that only holds the label of another asks for nothing more."""
         pattern, shown = selection.pattern, list(selection.columns.values())
         for part in (pattern, *pattern.optionals):
@@ -183,10 +186,10 @@ class SelectionReader:
                 is_foreign = any(is_call(test, "LANGUAGE") for test in part.tests)
                 if link.subject not in shown or label not in shown or is_foreign:
                     continue
-                is_unused = uses[label] == 1 + shown.count(label) + selection.keys.count(label)  # type: ignore[index, arg-type]
+                is_unused = uses[label] == 1 + shown.count(label) + sum(key == label for key in selection.keys)
                 selection.columns = {name: own for name, own in selection.columns.items() if own != label}
                 selection.keys = [key for key in selection.keys if key != label]
-                if is_unused and (part is not pattern or mentions(pattern).count(link.subject) > 1):  # type: ignore[arg-type]
+                if is_unused and (part is not pattern or sum(name == link.subject for name in mentions(pattern)) > 1):
                     part.links.remove(link)
         pattern.optionals = [optional for optional in pattern.optionals if not optional.is_empty]
 

@@ -1,12 +1,12 @@
 """Shapes and slots: a query without its names and values, which is the cache's key, and what it leaves out."""
 
 from functools import lru_cache
-from typing import NamedTuple, TypeAlias
+from typing import Final, NamedTuple, TypeAlias
 
 from cqg.graph.names import WORD_BOUNDARY, plain_case
 
 # An edge's label is its operator, then its predicate's key and words. A node's label is its kind, then any words.
-SEPARATOR = "\t"
+SEPARATOR: Final = "\t"
 
 
 class Row(NamedTuple):
@@ -21,12 +21,21 @@ class Row(NamedTuple):
 
 
 Shape: TypeAlias = tuple[Row, ...]
-ROOT = Row(-1, "root", False, "")
+ROOT: Final = Row(-1, "root", False, "")
 
 
-class Slot(NamedTuple):
-    text: str  # as it stands in the question
-    value: str  # the IRI, or the literal as the query has it
+class Slot:
+    __slots__ = ("text", "value")
+
+    def __init__(self, text: str, value: str) -> None:
+        self.text = text  # as it stands in the question
+        self.value = value  # the IRI, or the literal as the query has it
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Slot) and (self.text, self.value) == (other.text, other.value)
+
+    def __repr__(self) -> str:
+        return f"Slot({self.text!r}, {self.value!r})"
 
 
 @lru_cache(1 << 16)

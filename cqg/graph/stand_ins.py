@@ -2,9 +2,10 @@
 
 from typing import NamedTuple
 
-from cqg.graph.names import MissingName, Names
+from cqg.graph.names import Names
 from cqg.graph.reader import ShapeReader
 from cqg.graph.shape import Shape
+from cqg.graph.syntax import MissingName
 
 
 class Reading(NamedTuple):

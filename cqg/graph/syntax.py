@@ -117,6 +117,13 @@ RECORDS = (
 )
 
 
+class MissingName(QueryError):
+    def __init__(self, spellings: tuple[str, ...], role: str) -> None:
+        self.iri = spellings[0]
+        shown = spellings[1] if len(spellings) > 2 else f"<{self.iri}>"
+        super().__init__(f"no name for the {role} {shown}: give it one in `names`; `cqg names` lists or fetches them")
+
+
 def unsupported(construct: str) -> QueryError:
     return QueryError(f"not supported: {construct}")
 

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Final
 
 from cqg import english
 from cqg.graph import freebase
@@ -12,15 +13,15 @@ from cqg.graph.schema import Schema
 from cqg.graph.shape import SEPARATOR, Shape, type_words
 from cqg.graph.values import TIME_KINDS
 
-ORDERINGS = ("<", "<=", ">", ">=")
-MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "=": "=", "!=": "!="}
-NAME_ENDINGS = ("label", "name", "title")  # of predicates whose values have an order, but no size
+ORDERINGS: Final = ("<", "<=", ">", ">=")
+MIRRORED: Final = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "=": "=", "!=": "!="}
+NAME_ENDINGS: Final = ("label", "name", "title")  # of predicates whose values have an order, but no size
 # A fact held in a year. For "during" its dates may be missing, and for "lasting past" it did not end as the year began.
-PERIODS = ("during", "lasting into", "lasting past")
-SCOPES = ("not", "or", "optional")  # such a node stands for the one that it hangs from
-TIME_TYPE = re.compile(r"(?i)(^|[#:./])(date|datetime(stamp)?|timestamp|gyear|gyearmonth)$")
+PERIODS: Final = ("during", "lasting into", "lasting past")
+SCOPES: Final = ("not", "or", "optional")  # such a node stands for the one that it hangs from
+TIME_TYPE: Final = re.compile(r"(?i)(^|[#:./])(date|datetime(stamp)?|timestamp|gyear|gyearmonth)$")
 # Ranges that may or may not hold a time, so that the label decides.
-OPEN_TYPE = re.compile(r"(?i)^$|^xsd:|/XMLSchema#|(^|[#:/])(literal|string|integer|time|instant|year)$")
+OPEN_TYPE: Final = re.compile(r"(?i)^$|^xsd:|/XMLSchema#|(^|[#:/])(literal|string|integer|time|instant|year)$")
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -81,16 +82,20 @@ def describe_row(schema: Schema, edge: str, inverted: bool, node: str) -> Relati
 
 
 class Node:
-    __slots__ = ("index", "relation", "operator", "slot", "parent", "children", "original", "references")
+    def __init__(self, index: int, relation: Relation, slot: int, parent: Node | None) -> None:
+        self.index = index  # its row
+        self.relation = relation
+        self.operator = relation.operator
+        self.slot = slot  # of its name or value, or -1
+        self._parent = parent
+        self.children: list[Node] = []
+        self.original: Node | None = None  # of a reference, the node that it refers to
+        self.references: list[Node] = []  # the nodes that refer to it
 
-    index: int  # its row
-    relation: Relation
-    operator: str  # the relation's
-    slot: int  # of its name or value, or -1
-    parent: Node  # the root is its own
-    children: list[Node]
-    original: Node | None  # of a reference, the node that it refers to
-    references: list[Node]  # the nodes that refer to it
+    @property
+    def parent(self) -> Node:
+        """The root is its own."""
+        return self if self._parent is None else self._parent
 
     @property
     def is_variable(self) -> bool:
@@ -116,10 +121,12 @@ class Node:
     def having(self, *operators: str) -> list[Node]:
         return [child for child in self.children if child.operator in operators]
 
-    def subtree(self) -> Iterator[Node]:
-        yield self
+    def subtree(self) -> list[Node]:
+        """Depth first."""
+        nodes = [self]
         for child in self.children:
-            yield from child.subtree()
+            nodes += child.subtree()
+        return nodes
 
     def __repr__(self) -> str:
         return f"Node({self.index}, {self.relation.label or self.operator!r})"
@@ -129,14 +136,10 @@ def grow_tree(shape: Shape, describe: Callable[[str, bool, str], Relation]) -> l
     tree: list[Node] = []
     referring = []
     for parent, edge, inverted, label, slot, same_as in shape:
-        node = Node()
-        node.relation = relation = describe(edge, inverted, label)
-        node.index, node.operator, node.slot = len(tree), relation.operator, slot
-        node.children, node.references, node.original = [], [], None
+        node = Node(len(tree), describe(edge, inverted, label), slot, tree[parent] if parent >= 0 else None)
         tree.append(node)
-        node.parent = tree[max(parent, 0)]
         if parent >= 0:
-            node.parent.children.append(node)
+            tree[parent].children.append(node)
         if same_as >= 0:
             referring.append((node, same_as))
     for node, same_as in referring:
@@ -153,4 +156,4 @@ def grow_tree(shape: Shape, describe: Callable[[str, bool, str], Relation]) -> l
 def release(tree: list[Node]) -> None:
     """Parts a tree that is done with. Its nodes point at each other, so only the garbage collector could free them."""
     for node in tree:
-        del node.parent, node.original
+        node._parent = node.original = None

@@ -1,24 +1,25 @@
 """How literals, dates and windows are written in a question."""
 
 import re
+from typing import Final
 
 from cqg.english.respelling import MONTHS
 from cqg.graph.languages import language_name
 
-ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth".split()  # noqa: SIM905
-DATE_TYPES = ("date", "datetime", "gyear", "gyearmonth", "datetimestamp")
-DATE = re.compile(
+ORDINALS: Final = "first second third fourth fifth sixth seventh eighth ninth tenth".split()  # noqa: SIM905
+DATE_TYPES: Final = ("date", "datetime", "gyear", "gyearmonth", "datetimestamp")
+DATE: Final = re.compile(
     r"(?P<year>-?\d{1,4})(?:-(?P<month>0\d|1[0-2])(?:-(?P<day>[012]\d|3[01])"
     r"(?:[T ](?P<time>\d\d:\d\d)(?P<seconds>:\d\d(?:\.\d+)?)?)?)?)?(?P<zone>Z|[+-]\d\d:\d\d)?"
 )
-DURATION = re.compile(
+DURATION: Final = re.compile(
     r"P(?:(?P<year>\d+)Y)?(?:(?P<month>\d+)M)?(?:(?P<day>\d+)D)?"
     r"(?:T(?:(?P<hour>\d+)H)?(?:(?P<minute>\d+)M)?(?:(?P<second>[\d.]+)S)?)?"
 )
-NUMBER = re.compile(r"[+-]?(?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d+)?")
-TIME_KINDS = ("year", "date", "now", "dates", "ago", "years ago")
-AS_THEY_ARE = ("count", "now", "ago", "years ago")
-ESCAPES = str.maketrans({"\n": "\\n", "\r": "\\r", "\t": "\\t"})
+NUMBER: Final = re.compile(r"[+-]?(?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d+)?")
+TIME_KINDS: Final = ("year", "date", "now", "dates", "ago", "years ago")
+AS_THEY_ARE: Final = ("count", "now", "ago", "years ago")
+ESCAPES: Final = str.maketrans({"\n": "\\n", "\r": "\\r", "\t": "\\t"})
 
 
 def describe_value(text: str, datatype: str) -> tuple[str, str]:

@@ -1,16 +1,18 @@
 """Wikidata's conventions: statements, value nodes, ranks and the label service."""
 
 import re
-from collections import Counter
+from functools import lru_cache
+from typing import Final
 
 from cqg.graph.languages import is_usual
 from cqg.graph.names import Spellings
-from cqg.graph.patterns import Link, Operand, Pattern, nested
+from cqg.graph.patterns import Link, Operand, Pattern, Uses, nested
 from cqg.graph.syntax import (
     RDF_TYPE,
     RDFS,
     Call,
     Constant,
+    Element,
     Filter,
     Group,
     Optional,
@@ -21,27 +23,28 @@ from cqg.graph.syntax import (
 )
 from cqg.graph.terms import Terms
 
-SITE = "http://www.wikidata.org/"
-ONTOLOGY = "http://wikiba.se/ontology#"
+SITE: Final = "http://www.wikidata.org/"
+ONTOLOGY: Final = "http://wikiba.se/ontology#"
 DIRECT, CLAIM = SITE + "prop/direct/", SITE + "prop/"
 VALUE, QUALIFIER = SITE + "prop/statement/", SITE + "prop/qualifier/"
-INSTANCE_OF, SUBCLASS_OF = DIRECT + "P31", DIRECT + "P279"
-PERIOD = (QUALIFIER + "P580", QUALIFIER + "P582")  # when a statement starts and ends
-STATEMENT = ONTOLOGY + "Statement"  # the type of every statement's node, which is a mediator
-LABEL_SERVICE = ONTOLOGY + "label"
-COMPUTING_SERVICES = (ONTOLOGY, "http://www.bigdata.com/")
-SERVED = {
+INSTANCE_OF: str = DIRECT + "P31"
+SUBCLASS_OF: str = DIRECT + "P279"
+PERIOD: Final = (QUALIFIER + "P580", QUALIFIER + "P582")  # when a statement starts and ends
+STATEMENT: Final = ONTOLOGY + "Statement"  # the type of every statement's node, which is a mediator
+LABEL_SERVICE: Final = ONTOLOGY + "label"
+COMPUTING_SERVICES: Final = (ONTOLOGY, "http://www.bigdata.com/")
+SERVED: Final = {
     "AltLabel": "http://www.w3.org/2004/02/skos/core#altLabel",
     "Label": RDFS + "label",
     "Description": "http://schema.org/description",
 }
-PROPERTY = re.compile(rf"({re.escape(CLAIM)}(?:[\w/-]+/)?)(P\d+)")
-VALUE_NODES = {
+PROPERTY: Final = re.compile(rf"({re.escape(CLAIM)}(?:[\w/-]+/)?)(P\d+)")
+VALUE_NODES: Final = {
     f"{space}{kind}/": space for space in (VALUE, QUALIFIER) for kind in ("value", "value-normalized")
 }  # each with the space of the plain values
-PLAIN_VALUES = (ONTOLOGY + "quantityAmount", ONTOLOGY + "timeValue")
+PLAIN_VALUES: Final = (ONTOLOGY + "quantityAmount", ONTOLOGY + "timeValue")
 # What else a statement has, by its label. Each is worded as a qualifier.
-DETAILS = {
+DETAILS: Final = {
     ONTOLOGY + "quantityUnit": "unit",
     ONTOLOGY + "quantityLowerBound": "lower bound",
     ONTOLOGY + "quantityUpperBound": "upper bound",
@@ -55,10 +58,16 @@ DETAILS = {
 }
 
 
+@lru_cache(1 << 16)
 def split_property(iri: str) -> tuple[str, str]:
     """The namespace and the id of one of a property's predicates. Both are empty for any other IRI."""
     found = PROPERTY.fullmatch(iri) if iri.startswith(CLAIM) else None
     return (found[1], found[2]) if found else ("", "")
+
+
+def is_indirect(iri: str) -> bool:
+    """Whether it is one of a property's predicates, but not the one that leads straight to the value."""
+    return iri.startswith(CLAIM) and not iri.startswith(DIRECT)
 
 
 def is_of_statement(iri: str) -> bool:
@@ -75,13 +84,13 @@ def label_spellings(spellings: Spellings) -> Spellings:
     return *spellings[:-1], *others, local
 
 
-def simplify_statements(pattern: Pattern, uses: Counter[str], terms: Terms) -> set[Operand]:
+def simplify_statements(pattern: Pattern, uses: Uses, terms: Terms) -> set[Operand]:
     """Leaves a statement's node only where more than its value is asked of it. Returns the nodes that stay."""
     parts = list(nested(pattern))
     for part in parts:
         for link in [link for link in part.links if _says_best_rank(link, terms)]:
             part.links.remove(link)
-            uses[link.subject] -= 1  # type: ignore[index]
+            uses[link.subject] -= 1
     _skip_value_nodes(parts, uses)
     statements = set()
     for part in parts:
@@ -91,9 +100,9 @@ def simplify_statements(pattern: Pattern, uses: Counter[str], terms: Terms) -> s
             id_ = split_property(claim.predicate.text)[1]
             values = [link for link in part.links if (link.subject, link.predicate.text) == (claim.object, VALUE + id_)]
             is_bare = not any(link.subject == claim.object for own in parts for link in own.links)
-            if is_bare or (len(values) == 1 and uses[claim.object] == 2):  # type: ignore[index]
+            if is_bare or (len(values) == 1 and uses[claim.object] == 2):
                 value = values[0].object if values else claim.object
-                part.links = [link for link in part.links if link not in (claim, *values)]
+                part.links = [link for link in part.links if link != claim and link not in values]
                 part.links.append(Link(claim.subject, Constant("iri", DIRECT + id_), value))
             else:
                 statements.add(claim.object)
@@ -109,7 +118,7 @@ def _says_best_rank(link: Link, terms: Terms) -> bool:
     return type_ == ONTOLOGY + "BestRank"
 
 
-def _skip_value_nodes(parts: list[Pattern], uses: Counter[str]) -> None:
+def _skip_value_nodes(parts: list[Pattern], uses: Uses) -> None:
     """What a value node holds becomes the statement's own."""
     entries = [(part, link) for part in parts for link in part.links]
     for part, entry in entries:
@@ -118,12 +127,12 @@ def _skip_value_nodes(parts: list[Pattern], uses: Counter[str]) -> None:
             continue
         plain = Constant("iri", VALUE_NODES[space] + id_)
         held = [(own, link) for own, link in entries if link.subject == entry.object]
-        if uses[entry.object] > 1 + len(held):  # type: ignore[index]
+        if uses[entry.object] > 1 + len(held):
             raise unsupported("a value node that is selected or tested")
         part.links.remove(entry)
         if not any(own is part for own, _ in held):
             held.append((part, Link(entry.subject, plain, entry.object)))
-        uses[entry.subject] += len(held) - 1  # type: ignore[index]
+        uses[entry.subject] += len(held) - 1
         for own, link in held:
             is_plain = link.predicate == plain or link.predicate.text in PLAIN_VALUES
             if not is_plain and VALUE_NODES[space] == QUALIFIER:
@@ -160,22 +169,26 @@ def with_served_labels(select: Select, terms: Terms) -> tuple[Select, dict[str, 
         if ending := next((ending for ending in SERVED if name.endswith(ending)), ""):
             served[name] = name.removesuffix(ending), SERVED[ending]
     codes: list[str] = []
+    of_names: list[Element] = []
     for service in services:
-        terms.text(service.name)  # type: ignore[arg-type]
+        if isinstance(service.name, Constant):
+            terms.text(service.name)  # the plan depends on it
         for triple in service.pattern.elements:
             match triple:
                 case Triple(str(thing), Constant() as predicate, str(name)):
                     served[name] = thing, terms.text(predicate)
+                case Triple(Constant(), Constant(), str()):
+                    of_names.append(triple)
                 case Triple(_, _, Constant() as languages):
                     codes += re.findall(r"[a-z][\w-]*", re.sub(r"\[.*?\]", "", terms.text(languages)))
     foreign = codes[0] if codes and not is_usual(codes[0]) else ""
-    elements = []
+    elements = of_names.copy()
     for name, (thing, iri) in served.items():
         # A label that is only shown has its language said once, for the whole answer.
         tests = [Filter(Call("=", (Call("LANG", (name,)), Constant("literal", foreign))))]
         triple = Triple(thing, Constant("iri", iri), name)
         elements.append(Optional(Group((triple, *(tests if foreign and name in in_pattern else ())))))
     things = {name: thing for name, (thing, iri) in served.items() if iri == SERVED["Label"]}
-    is_shown = not served.keys().isdisjoint(_variables(select.columns))
+    is_shown = bool(of_names) or not served.keys().isdisjoint(_variables(select.columns))
     language = foreign if is_shown else ""
     return select._replace(where=Group((*select.where.elements, *elements))), things, language

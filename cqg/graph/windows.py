@@ -1,18 +1,17 @@
 """Tests of time that take many words in SPARQL: a bound that holds if there is a date at all, and "years ago"."""
 
 import re
-from collections import Counter
-from typing import NamedTuple
+from typing import Final, NamedTuple
 
 from cqg.graph import freebase, wikidata
 from cqg.graph.expressions import uncast
-from cqg.graph.patterns import Operand, Pattern, Value, is_call, mentions
+from cqg.graph.patterns import Operand, Pattern, Uses, Value, is_call, mentions
 from cqg.graph.syntax import XSD, Call, Constant
 from cqg.graph.terms import Terms
 from cqg.graph.tree import MIRRORED
 from cqg.graph.values import describe_duration
 
-NEW_YEAR = re.compile(r"(\d{4})-0[01]-0[01](?:T00:00:00Z?)?")
+NEW_YEAR: Final = re.compile(r"(\d{4})-0[01]-0[01](?:T00:00:00Z?)?")
 
 
 class Comparison(NamedTuple):
@@ -106,7 +105,7 @@ def whole_year(start: Constant, end: Constant, terms: Terms) -> str:
     return first[1] if first and following and int(following[1]) == int(first[1]) + 1 else ""
 
 
-def fold_periods(pattern: Pattern, uses: Counter[str], terms: Terms) -> None:
+def fold_periods(pattern: Pattern, uses: Uses, terms: Terms) -> None:
     """A Wikidata statement that starts before a year's end, and ends after its start, held in that year."""
     starts = [link for link in pattern.links if link.predicate.text == wikidata.PERIOD[0]]
     ends = [link for link in pattern.links if link.predicate.text == wikidata.PERIOD[1]]
@@ -119,7 +118,7 @@ def fold_periods(pattern: Pattern, uses: Counter[str], terms: Terms) -> None:
             pattern.tests.append(Call("PERIOD", (start.subject, *(Constant("period", text) for text in period))))
 
 
-def _sole_test(variable: Operand, pattern: Pattern, uses: Counter[str]) -> Value:
+def _sole_test(variable: Operand, pattern: Pattern, uses: Uses) -> Value:
     if not isinstance(variable, str) or uses[variable] != 2:
         return None
     return next((test for test in pattern.tests if mentions(test) == [variable]), None)

@@ -2,22 +2,25 @@
 
 import base64
 import json
+import re
 from collections.abc import Sequence
 from decimal import Decimal
-from typing import Any
+from typing import Any, Final
 
 import orjson
 
-LINE_OPTIONS = orjson.OPT_NON_STR_KEYS | orjson.OPT_APPEND_NEWLINE
-DIGITS_AS_ZEROS = bytes.maketrans(b"123456789.", b"0000000000")
-LONG_NUMBER = b"0" * 19  # 64 bits hold any shorter integer, and 17 digits of a decimal
+LINE_OPTIONS: Final = orjson.OPT_NON_STR_KEYS | orjson.OPT_APPEND_NEWLINE
+DIGITS_AS_ZEROS: Final = bytes.maketrans(b"123456789.", b"0000000000")
+LONG_NUMBER: Final = b"0" * 19  # 64 bits hold any shorter integer, and 17 digits of a decimal
+UNQUOTED_LONG_NUMBER: Final = re.compile(rb"(?:^|[:,\[])\s*-?0{19}")
 
 
 def from_json(text: str) -> Any:
     """A number that 64 bits cannot hold becomes a Decimal. Raises orjson.JSONDecodeError."""
     value = orjson.loads(text)
     # orjson rounds such numbers without a word. This finds them several times faster than a regular expression.
-    if LONG_NUMBER in text.encode().translate(DIGITS_AS_ZEROS):
+    digits = text.encode().translate(DIGITS_AS_ZEROS)
+    if LONG_NUMBER in digits and UNQUOTED_LONG_NUMBER.search(digits):
         return json.loads(text, parse_int=_exact_integer, parse_float=_exact_decimal)
     return value
 

@@ -33,12 +33,22 @@ QUERY_START = re.compile(r"(?i)\s*(#|(PREFIX|BASE|SELECT|ASK)\b)")
 WHOLE_QUERY = re.compile(r"(?i)(PREFIX|BASE|SELECT|ASK)\b.*\{.*\}")
 
 Records = Iterator[Record | BadRecord]
+Unparsed = Iterator[Record | BadRecord | tuple[str, int]]
 
 
 def read_records(path: str | Path) -> Records:
     """Reads a file, or standard input for "-". Raises ValueError where no record can be made out."""
+    return map(parsed, read_unparsed(path))
+
+
+def read_unparsed(path: str | Path) -> Unparsed:
+    """The same, but a line of JSON Lines comes with its number, for `parsed`, which another process may run."""
     with sys.stdin.buffer if str(path) == "-" else open(path, "rb") as stream:
-        yield from read_stream(stream, str(path))
+        yield from _read_stream(stream, str(path))
+
+
+def parsed(item: Any) -> Record | BadRecord:
+    return _parse_line(item[0], item[1]) if type(item) is tuple else item
 
 
 def holds_queries(path: str | Path) -> bool:
@@ -59,6 +69,10 @@ def _has_query_column(header: list[str]) -> bool:
 
 def read_stream(stream: IO[bytes], name: str) -> Records:
     """The extension of `name` gives the format. Without a known one, the first line does."""
+    return map(parsed, _read_stream(stream, name))
+
+
+def _read_stream(stream: IO[bytes], name: str) -> Unparsed:
     refuse_binary_format(name)
     stream = through_compression(stream, name)
     try:
@@ -79,7 +93,7 @@ def read_stream(stream: IO[bytes], name: str) -> Records:
         yield BadRecord(f"{name} is cut off or damaged, and the rest of it is lost: {error}", "")
 
 
-def _read_text(lines: Iterator[str], text: IO[str], name: str) -> Records:
+def _read_text(lines: Iterator[str], text: IO[str], name: str) -> Unparsed:
     blank = 0
     for first in lines:
         if first.strip():
@@ -108,7 +122,7 @@ def _read_text(lines: Iterator[str], text: IO[str], name: str) -> Records:
                     pass
                 yield BadRecord(f"line {number} is longer than {MAX_LINE} characters", line[:200])
             elif not line.isspace():
-                yield _parse_line(line, number)
+                yield line, number
     elif QUERY_START.match(first):
         yield from _read_queries(rest)
     else:

@@ -114,7 +114,12 @@ def stream_writer(stream: IO[bytes], name: str, columns: Columns | None = None) 
     elif format_ in TABLE_FORMATS:
         yield from _table_writer(stream, format_, columns or Columns(format_))
     else:
-        yield lambda rows: (stream.write(json_lines(rows)), stream.flush())
+        yield lambda rows: (stream.write(rows if isinstance(rows, bytes) else json_lines(rows)), stream.flush())
+
+
+def ready_to_write(rows: Sequence[Record], path: str | Path) -> Any:
+    """For the writer of `path`: the rows, or their text, which another process can make and hand over cheaply."""
+    return rows if format_of(path) in ("json", *TABLE_FORMATS) else json_lines(rows)
 
 
 def _table_writer(stream: IO[bytes], format_: str, columns: Columns) -> Iterator[Write]:

@@ -3,7 +3,6 @@
 import gzip
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field, replace
-from functools import lru_cache
 from typing import Any
 
 import orjson
@@ -14,7 +13,6 @@ from cqg.graph import Schema, freebase
 from cqg.runtime.features import Vocabulary
 from cqg.runtime.packed import Packed, pack
 
-CONTEXTS_KEPT = 1 << 17  # most that are looked up are missing, which is slow to find out
 CONTEXTS_IN_A_PART = 64  # a query looks up some fifty contexts, and should not pay for all the others
 
 
@@ -23,11 +21,7 @@ def pack_style(weights: Weights) -> bytes:
 
 
 def unpack_style(style: bytes) -> Mapping[str, dict[str, float]]:
-    if not style:
-        return {}
-    weights = Packed(style)
-    weights.get = lru_cache(CONTEXTS_KEPT)(weights.get)  # type: ignore[method-assign]
-    return weights
+    return Packed(style) if style else {}
 
 
 def style_of_format_2(stored: bytes) -> bytes:

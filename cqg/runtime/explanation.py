@@ -88,7 +88,7 @@ def _describe(node: Node, slots: list[Slot]) -> str:
 
 def _attention(generator: Generator, nodes: list[Node], problem: Problem, tokens: Tokens) -> np.ndarray:
     """Replays the question through the decoder: [tokens, rows]."""
-    model, featurizer = generator.writer.model, generator.writer.searcher.featurizer
+    model, featurizer = generator.devices.usual, generator.writer.searcher.featurizer
     if not isinstance(model, HostModel):
         raise ValueError("an explanation needs device='cpu'")
     tree, vocabulary = problem.tree, featurizer.vocabulary

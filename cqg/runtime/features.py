@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import takewhile
+from typing import Final
 
 from cqg import _core, english
 from cqg.check.lexicon import RELATIONS_KEPT
@@ -12,21 +13,21 @@ from cqg.grammar.template import MARKS, Tokens
 from cqg.graph import Node, Relation
 from cqg.graph.shape import type_words
 
-SPECIAL_WORDS = ["<pad>", "<unk>", "<s>", "</s>"]  # as in csrc/pack.h
+SPECIAL_WORDS: Final = ["<pad>", "<unk>", "<s>", "</s>"]  # as in csrc/pack.h
 PADDING, UNKNOWN, START, END = range(4)
-DELIMITER = START  # between the names of a relation's parts
-ABSENT = "<none>"
-FEATURES = ("role", "kind", "forward", "backward", "parent type", "node type", "depth")
-NAME_WORDS = 5  # of each name
-NAME_FIELDS = 4  # parent type, predicate from parent to child, predicate from child to parent, node type
-LABEL_PARTS = ("label", "class", "inflected", "inverse", "node type", "parent type")
-JOINT = "\t"  # between the words of a piece, which the decoder writes in one step
-MAX_PIECE = 5  # words
+DELIMITER: Final = START  # between the names of a relation's parts
+ABSENT: Final = "<none>"
+FEATURES: Final = ("role", "kind", "forward", "backward", "parent type", "node type", "depth")
+NAME_WORDS: Final = 5  # of each name
+NAME_FIELDS: Final = 4  # parent type, predicate from parent to child, predicate from child to parent, node type
+LABEL_PARTS: Final = ("label", "class", "inflected", "inverse", "node type", "parent type")
+JOINT: Final = "\t"  # between the words of a piece, which the decoder writes in one step
+MAX_PIECE: Final = 5  # words
 # A piece has at most one other word, so the rules can treat it as that word.
-GLUE = MARKS | english.word_set(
+GLUE: Final = MARKS | english.word_set(
     "the a is are was were has have did does do of in on at by to for from with as that and its"
 )
-TAGS = 1 + len(LABEL_PARTS) * 8
+TAGS: Final = 1 + len(LABEL_PARTS) * 8
 
 
 @dataclass
@@ -108,10 +109,11 @@ class Featurizer:
         found: list[int] = []
         at = 0
         while at < len(tokens):
-            words = list(takewhile(lambda token: token not in ids or token in GLUE, tokens[at : at + MAX_PIECE]))
-            while len(words) > 1 and not self.vocabulary.can_write(JOINT.join(words)):  # type: ignore[arg-type]
+            free = takewhile(lambda token: token not in ids or token in GLUE, tokens[at : at + MAX_PIECE])
+            words = [str(token) for token in free]
+            while len(words) > 1 and not self.vocabulary.can_write(JOINT.join(words)):
                 words.pop()
-            id_ = known.get(JOINT.join(words), UNKNOWN)  # type: ignore[arg-type]
+            id_ = known.get(JOINT.join(words), UNKNOWN)
             found.append(id_ if len(words) > 1 else ids.get(tokens[at], id_ if id_ < writable else UNKNOWN))
             at += max(len(words), 1)
         return found

@@ -1,7 +1,5 @@
 """What the generator says of one record."""
 
-from collections.abc import Sequence
-
 from cqg.grammar.template import Span, Template, Tokens
 from cqg.graph import Slot
 from cqg.runtime.writer import Wording
@@ -10,22 +8,22 @@ from cqg.runtime.writer import Wording
 class Result:
     """Either `question` or `error` is None."""
 
-    __slots__ = ("question", "error", "_wording", "_flat", "_pick", "_count")
-
-    def __init__(
-        self, wording: Wording | None, slots: Sequence[Slot] = (), error: str | None = None, pick: int = 0, n: int = 1
-    ) -> None:
+    def __init__(self, wording: Wording | None, slots: list[Slot], error: str | None, pick: int, n: int) -> None:
         """`pick` is any number that chooses among the wordings, and `n` how many of them `questions` holds."""
-        if wording and wording.error:
+        if wording is not None and wording.error:
             error, wording = wording.error, None
-        self._pick = wording.natural[pick % len(wording.natural)] if wording and pick else 0
-        self.question: str | None = wording.templates[self._pick].fill(slots) if wording else None
+        self._pick = wording.natural[pick % len(wording.natural)] if wording is not None and pick else 0
+        self.question: str | None = None if wording is None else wording.templates[self._pick].fill(slots)
         self.error, self._wording, self._count = error, wording, n
-        self._flat: tuple[str, ...] = sum(slots, ())  # one plain tuple, which the garbage collector soon forgets
+        texts: list[str] = []
+        for slot in slots:
+            texts.append(slot.text)
+            texts.append(slot.value)
+        self._texts = tuple(texts)  # one plain tuple, which the garbage collector soon forgets
 
     @property
     def _slots(self) -> list[Slot]:
-        return list(map(Slot, self._flat[::2], self._flat[1::2]))
+        return [Slot(self._texts[at], self._texts[at + 1]) for at in range(0, len(self._texts), 2)]
 
     @property
     def tokens(self) -> Tokens:
@@ -41,7 +39,8 @@ class Result:
     @property
     def questions(self) -> list[str]:
         """Up to n different questions, best first."""
-        return list(dict.fromkeys(question for question, _ in self.scored))
+        templates, slots = self._wording.templates[: self._count] if self._wording else [], self._slots
+        return list(dict.fromkeys([own.fill(slots) for own in templates]))
 
     @property
     def method(self) -> str | None:

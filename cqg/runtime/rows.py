@@ -1,55 +1,17 @@
-"""The options and the output rows that `cqg generate` and the Beam job share."""
+"""The output rows that `cqg generate` and the Beam job share."""
 
 from collections.abc import Container, Iterable
-from dataclasses import dataclass
 from functools import lru_cache
-from typing import Any
+from typing import Any, Final
 
-from cqg.grammar.variety import DEFAULT_STYLES
 from cqg.records import BadRecord, Record
 from cqg.records.fields import TypedRecord, find_columns, id_of, in_english
-from cqg.records.files import as_paths
-from cqg.records.writing import paths_in
-from cqg.runtime.generator import MAX_QUESTIONS, Generator
+from cqg.runtime.generator import Generator
+from cqg.runtime.options import Options
 
 Row = dict[str, Any]
 Moves = tuple[tuple[str, str], ...]  # a field's name in the record, and its name in the row
-RESULT_FIELDS = ("question", "method", "questions", "score", "spans", "sub_questions")
-
-
-@dataclass(frozen=True)
-class Options:
-    names: tuple[str, ...] = ()  # here and in `schema`, one path or any list of them is taken too
-    schema: tuple[str, ...] = ()
-    bundle: str | None = None
-    simple_questions: str | None = None
-    device: str = "auto"
-    threads: int | None = None
-    n: int | None = None
-    details: bool = False
-    vary: bool = False
-    styles: str = ",".join(DEFAULT_STYLES)
-
-    def __post_init__(self) -> None:
-        for name in ("names", "schema"):
-            object.__setattr__(self, name, as_paths(getattr(self, name)))
-        if self.n is not None and not 1 <= self.n <= MAX_QUESTIONS:
-            raise ValueError(f"-n must be from 1 to {MAX_QUESTIONS}, not {self.n}")
-
-    def files(self) -> list[str]:
-        return list(paths_in([self.names, self.schema, self.bundle, self.simple_questions]))
-
-    def generator(self) -> Generator:
-        return Generator(
-            bundle=self.bundle,
-            device=self.device,
-            threads=self.threads,
-            names=self.names,
-            schema=self.schema,
-            simple_questions=self.simple_questions,
-            vary=self.vary,
-            styles=self.styles,
-        )
+RESULT_FIELDS: Final = ("question", "method", "questions", "score", "spans", "sub_questions")
 
 
 def make_rows(
@@ -58,7 +20,7 @@ def make_rows(
     """The rows with a question and the rows with an error. Each record is in exactly one."""
     inputs = [{"sparql": record} if isinstance(record, str) else record for record in records]
     good, bad = [], []
-    for record, result in zip(inputs, generator.stream(inputs, options.n or 1)):
+    for record, result in zip(inputs, generator.generate(inputs, options.n or 1)):
         if result.error is not None or isinstance(record, BadRecord):
             bad.append(
                 {

@@ -1,10 +1,8 @@
 """Runs the C++ beam search over a model: ONNX sessions in serving, PyTorch during training."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from itertools import chain, repeat
-from typing import Any, NamedTuple, Protocol
+from typing import Any, Final, NamedTuple, Protocol, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,12 +14,12 @@ from cqg.graph import Node
 from cqg.runtime.assets import Assets
 from cqg.runtime.features import GLUE, JOINT, Featurizer
 
-Ids = NDArray[np.int64]
-Weights = NDArray[np.floating]
-WIDTH_STEP = 8
-STATE = ("state", "cell", "coverage")  # a step takes these, and gives each back as "next_" and its name
-SCORES = ("word_shares", "word_weights", "source_shares")
-LIVE = ("owners", "origins", "tokens")
+Ids: TypeAlias = NDArray[np.int64]
+Weights: TypeAlias = NDArray[np.floating]
+WIDTH_STEP: Final = 8
+STATE: Final = ("state", "cell", "coverage")  # a step takes these, and gives each back as "next_" and its name
+SCORES: Final = ("word_shares", "word_weights", "source_shares")
+LIVE: Final = ("owners", "origins", "tokens")
 
 
 class Model(Protocol):
@@ -36,12 +34,12 @@ class Found(NamedTuple):
     weights: list[float]  # of the sub-questions
 
 
-@dataclass(slots=True)
 class Problem:
     """One shape, ready for the search."""
 
-    tree: _core.Tree
-    rules: tuple[list[_core.WordSet], list[_core.WordSet]]
+    def __init__(self, tree: _core.Tree, required: list[_core.WordSet], allowed: list[_core.WordSet]) -> None:
+        self.tree, self.required, self.allowed = tree, required, allowed
+        self.place = -1  # among those of its search
 
 
 class Searcher:
@@ -49,7 +47,7 @@ class Searcher:
         self.assets = assets
         self.featurizer = Featurizer(assets.vocabulary, assets.copy, assets.use_inverse)
         spellings = [word.split(JOINT) for word in assets.vocabulary.words[: assets.vocabulary.writable]]
-        self._spellings = _core.Spellings(spellings)
+        self.spellings = _core.Spellings(spellings)
         self._ids: dict[str, list[int]] = {}  # of all that says a word
         for id_, words in enumerate(spellings):
             for word in [word for word in words if word not in GLUE] or words:
@@ -63,44 +61,70 @@ class Searcher:
     def problem(self, nodes: list[Node], sub_questions: Sequence[Tokens] = ()) -> Problem:
         tree = self.featurizer.tree(nodes, sub_questions)
         if self.assets.lexicon is None:
-            return Problem(tree, ([], []))
-        required, allowed = self.assets.lexicon.rules(nodes)
-        return Problem(tree, (list(map(self._word_set, required)), list(map(self._word_set, allowed))))
+            return Problem(tree, [], [])
+        rules = self.assets.lexicon.rules(nodes)
+        return Problem(
+            tree, [self._word_set(own) for own in rules.required], [self._word_set(own) for own in rules.allowed]
+        )
 
-    def batches(self, problems: Sequence[Problem], size: int) -> Iterator[tuple[list[int], _core.Batch]]:
+    def search(self, model: Model, problems: Sequence[Problem], options: dict[str, Any]) -> list[Found]:
+        search = Search(self, model, options, threads=1)
+        for problem in problems:
+            search.add(problem)
+        found = {problem.place: own for batch in search.finish() for problem, own in batch}
+        return [found[place] for place in range(len(problems))]
+
+
+class Search:
+    """Gathers problems into batches. With several `threads`, a batch is decoded as soon as it is full."""
+
+    def __init__(self, searcher: Searcher, model: Model, options: dict[str, Any], threads: int) -> None:
+        self.searcher, self.model, self.options, self.threads = searcher, model, options, threads
+        self.count = 0
+        self._size = model.batch_size // 2 if threads > 1 else model.batch_size
+        self._open: dict[int, list[Problem]] = {}
+        self._full: list[list[Problem]] = []
+        self._pool: Any = None
+        self._running: list[Any] = []
+
+    def add(self, problem: Problem) -> None:
         """A tree's padding depends on that tree alone, so its arithmetic is the same in any batch."""
-        groups: dict[tuple[int, int, int], list[int]] = {}
-        for index, problem in enumerate(problems):
-            tree = problem.tree
-            groups.setdefault((len(tree), tree.passage_count, -(-tree.width // WIDTH_STEP) * WIDTH_STEP), []).append(
-                index
-            )
-        for (_, _, width), members in groups.items():
-            for start in range(0, len(members), size):
-                chosen = members[start : start + size]
-                yield (
-                    chosen,
-                    _core.Batch([problems[index].tree for index in chosen], self.assets.vocabulary.writable, width),
-                )
+        problem.place = self.count
+        self.count += 1
+        group = problem.tree.group(WIDTH_STEP)
+        problems = self._open.setdefault(group, [])
+        problems.append(problem)
+        if len(problems) == self._size:
+            self._start(self._open.pop(group))
 
-    def search(
-        self,
-        model: Model,
-        problems: Sequence[Problem],
-        options: dict[str, Any],
-        map_: Callable[..., Iterable[Any]] = map,
-    ) -> list[Found]:
-        """`map_` may spread the batches over threads."""
+    def _start(self, problems: list[Problem]) -> None:
+        if self.threads == 1:
+            self._full.append(problems)
+            return
+        if self._pool is None:
+            from concurrent.futures import ThreadPoolExecutor  # slow to import
 
-        def run(work: tuple[list[int], _core.Batch]) -> Iterable[tuple[int, Found]]:
-            chosen, batch = work
-            search = _core.BeamSearch(
-                batch, [problems[index].rules for index in chosen], _core.SearchOptions(**options)
-            )
-            weights = model.decode(batch.arrays(), search)
-            return zip(
-                chosen, map(Found, search.results(self._spellings), repeat([]) if weights is None else weights.tolist())
-            )
+            self._pool = ThreadPoolExecutor(self.threads)
+        self._running.append(self._pool.submit(self._decode, problems))
 
-        found = dict(chain.from_iterable(map_(run, self.batches(problems, model.batch_size))))
-        return [found[index] for index in range(len(problems))]
+    def finish(self) -> Iterator[list[tuple[Problem, Found]]]:
+        """Each batch's problems, with what was found."""
+        for problems in self._open.values():
+            self._start(problems)
+        for problems in self._full:
+            yield self._decode(problems)
+        for future in self._running:
+            yield future.result()
+
+    def close(self) -> None:
+        if self._pool is not None:
+            self._pool.shutdown(cancel_futures=True)
+
+    def _decode(self, problems: list[Problem]) -> list[tuple[Problem, Found]]:
+        width = -(-problems[0].tree.width // WIDTH_STEP) * WIDTH_STEP
+        batch = _core.Batch([problem.tree for problem in problems], self.searcher.assets.vocabulary.writable, width)
+        rules = [(problem.required, problem.allowed) for problem in problems]
+        search = _core.BeamSearch(batch, rules, _core.SearchOptions(**self.options))
+        weights = self.model.decode(batch.arrays(), search)
+        each: list[list[float]] = [[]] * len(problems) if weights is None else weights.tolist()
+        return list(zip(problems, map(Found, search.results(self.searcher.spellings), each)))

@@ -18,6 +18,8 @@ from cqg.runtime.search import LIVE, SCORES, STATE, Ids, Weights  # noqa: E402
 
 log = logging.getLogger(__name__)
 DEVICES = ("auto", "cpu", "cuda")
+# In shapes. A GPU takes a second to start, and is slower than a core on a small batch.
+MIN_GPU_JOB, MIN_GPU_CHUNK = 100_000, 2000
 PROVIDERS = {"cpu": "CPUExecutionProvider", "cuda": "CUDAExecutionProvider"}
 
 
@@ -94,17 +96,36 @@ class DeviceModel(_Sessions):
         return memory["mixture"].numpy() if "mixture" in memory else None
 
 
-def load_model(folder: Path, device: str) -> HostModel | DeviceModel:
-    if device not in DEVICES:
-        raise ValueError(f"device must be one of {', '.join(DEVICES)}, not {device!r}")
-    if device != "cpu":
-        try:
-            return _load_on_gpu(folder)
-        except RuntimeError as error:
-            if device == "cuda":
-                raise
-            log.info("using the CPU: %s", error)
-    return HostModel(tuple(folder / name for name in CPU_GRAPHS), "cpu")
+class Devices:
+    """A bundle's model on the device that was asked for. "auto" starts on the CPU, and turns to a GPU for long work."""
+
+    def __init__(self, folder: Path, device: str) -> None:
+        if device not in DEVICES:
+            raise ValueError(f"device must be one of {', '.join(DEVICES)}, not {device!r}")
+        self.folder, self.may_turn = folder, device == "auto"
+        self.cpu_graphs = tuple(folder / name for name in CPU_GRAPHS)
+        self.gpu = _load_on_gpu(folder) if device == "cuda" else None
+        self.usual = self.gpu or HostModel(self.cpu_graphs, "cpu")
+        self._decoded = self._latest = 0
+
+    @property
+    def name(self) -> str:
+        return "cuda" if self.gpu else "cpu"
+
+    def note(self, decoded: int) -> None:
+        """How many shapes the latest chunk gave the model."""
+        self._decoded, self._latest = self._decoded + decoded, decoded
+
+    def model_for(self, records: int) -> HostModel | DeviceModel:
+        """For a chunk of so many records, which will likely have as many new shapes as the one before."""
+        is_large = min(records, self._latest) >= MIN_GPU_CHUNK
+        if self.may_turn and is_large and self._decoded >= MIN_GPU_JOB:
+            self.may_turn = False
+            try:
+                self.gpu = _load_on_gpu(self.folder)
+            except RuntimeError as error:
+                log.info("staying on the CPU: %s", error)
+        return self.gpu if self.gpu and is_large else self.usual
 
 
 def _load_on_gpu(folder: Path) -> DeviceModel:

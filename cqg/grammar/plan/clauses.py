@@ -1,10 +1,11 @@
 """What each child says of its parent, as a clause."""
 
 from dataclasses import replace
+from typing import Final
 
 from cqg import english
 from cqg.grammar.drafts import flag_phrase
-from cqg.grammar.match import Use, is_flag
+from cqg.grammar.match import Fact, Use, is_flag
 from cqg.grammar.notation import IDIOM, OPEN_IDIOM, PREMODIFIER, STATEMENT, Pattern
 from cqg.grammar.outline import is_class, is_comparison
 from cqg.grammar.plan import comparisons, expressions, facts, groups, nouns, phrases
@@ -14,18 +15,18 @@ from cqg.graph import Node
 from cqg.graph.syntax import unsupported
 from cqg.graph.tree import PERIODS
 
-KIN = {
+KIN: Final = {
     "male": {"parent": "father", "child": "son", "sibling": "brother", "spouse": "husband"},
     "female": {"parent": "mother", "child": "daughter", "sibling": "sister", "spouse": "wife"},
 }
-TEXT_VERBS = {
+TEXT_VERBS: Final = {
     "contains": ("contains",),
     "starts": ("starts", "with"),
     "ends": ("ends", "with"),
     "matches": ("matches", "the", "pattern"),
     "sorts before": ("comes", "alphabetically", "before"),
 }
-OTHER_VERBS = {"starts": "begins", "contains": "includes"}
+OTHER_VERBS: Final = {"starts": "begins", "contains": "includes"}
 
 
 def is_ranking(node: Node) -> bool:
@@ -62,14 +63,23 @@ def kinship(plan: Planning, node: Node) -> tuple[Node, ...]:
     return ()
 
 
+def predicates_by_child(plan: Planning, node: Node) -> dict[Node, Clause]:
+    """All that is said of a node that has no noun of its own here. Its options are filed under itself."""
+    said = {child: predicate(plan, child) for child in phrases.told(plan, node)}
+    if node.having("one of"):
+        said[node] = Clause("is", (phrases.options(plan, node),))
+    return said
+
+
 def predicates_of(plan: Planning, node: Node) -> list[Clause]:
-    """All that is said of a node that has no noun of its own here."""
-    said = [predicate(plan, child) for child in phrases.told(plan, node)]
-    return [*said, Clause("is", (phrases.options(plan, node),))] if node.having("one of") else said
+    return list(predicates_by_child(plan, node).values())
 
 
-def predicate(plan: Planning, node: Node) -> Clause:
-    return clause(plan, node, "predicate")  # type: ignore[return-value]
+def predicate(plan: Planning, node: Node, use: Use = "predicate") -> Clause:
+    """`use` may also be "head": only statements fit either."""
+    said = clause(plan, node, use)
+    assert isinstance(said, Clause)
+    return said
 
 
 def clause(plan: Planning, node: Node, use: Use, marks: tuple[str, ...] = ()) -> Clause | Fragment:
@@ -84,8 +94,8 @@ def clause(plan: Planning, node: Node, use: Use, marks: tuple[str, ...] = ()) ->
         pattern = replace(
             pattern, words=(*pattern.words[:2], "the", *pattern.words[3:]), noun=(words[str(pattern.noun[-1])],)
         )
-        said = facts.say(plan, fact, pattern)
-        return replace(said, says=(*said.says, kin[0]))  # type: ignore[union-attr, arg-type]
+        said = facts.statement(plan, fact, pattern)
+        return replace(said, says=(*said.says, kin[0]))
     if (graded := comparisons.by_adjective(plan, node, fact, use)) is not None:
         return graded
     siblings = phrases.told(plan, parent)
@@ -102,28 +112,35 @@ def clause(plan: Planning, node: Node, use: Use, marks: tuple[str, ...] = ()) ->
         statements = plan.fitting(fact, "predicate")
         patterns = [own for own in patterns if own.mark != PREMODIFIER] or statements or patterns
     if use != "head" and not nouns.class_of(parent) and nouns.role_nouns(plan, parent):
-        patterns = [own for own in patterns if not _repeats_noun(plan, node, own, len(siblings) == 1)] or patterns
+        own_nouns = {noun[-1] for noun in nouns.role_nouns(plan, parent)}
+        patterns = [own for own in patterns if not _repeats_noun(fact, own, own_nouns, len(siblings) == 1)] or patterns
     if (
         node.scope.operator == "not" and len(siblings) == 1 and not node.children and node.is_variable
     ):  # "has no spouse"
         patterns = [own for own in patterns if fact.is_attribute(own)] or patterns
+    if not plan.is_styled and use == "modifier" and (len(siblings) > 1 or nouns.class_of(parent)):
+        # "The place that X died in", and not "the place that is the place of death of X".
+        noun = nouns.noun_of(plan, parent) if len(siblings) == 1 else None
+        patterns = [own for own in patterns if not own.noun or own.noun == noun] or patterns
     if not plan.is_styled and len(siblings) == 1 and not nouns.class_of(parent):
         is_inner, is_counted = parent is not plan.subject and use == "modifier", parent.operator == "count"
         is_named = is_inner and (phrases.names_one(plan, node) or not nouns.role_nouns(plan, parent))
-        if is_named or (is_counted and node.relation.inverted):  # "the founder of X", "How many founders does X have?"
+        if is_named or (
+            is_counted and node.relation.inverted and nouns.is_person(plan, parent)
+        ):  # "the founder of X", "How many founders does X have?"
             heads = plan.fitting(fact, "head")
             patterns = [own for own in patterns if own in heads] + [own for own in patterns if own not in heads]
     what = f"{use} phrase" if parent is plan.subject else "inner phrase"
     return facts.say(plan, fact, plan.pattern(node, what, patterns))
 
 
-def _repeats_noun(plan: Planning, node: Node, pattern: Pattern, is_sole: bool) -> bool:
+def _repeats_noun(fact: Fact, pattern: Pattern, own_nouns: set[str], is_sole: bool) -> bool:
     """As "which currency is used as currency" does."""
     replaces_noun = pattern.mark in (IDIOM, OPEN_IDIOM) or (pattern.noun and is_sole)
-    is_about_other = pattern.noun and pattern.about != plan.outline.facts[node].own
+    is_about_other = pattern.noun and pattern.about != fact.own
     if replaces_noun or is_about_other:
         return False
-    return not {noun[-1] for noun in nouns.role_nouns(plan, node.parent)}.isdisjoint(pattern.words)
+    return any(isinstance(word, str) and word in own_nouns for word in pattern.words)
 
 
 def _without_patterns(plan: Planning, node: Node, use: Use) -> Clause | Fragment:

@@ -1,6 +1,6 @@
 """Comparisons and superlatives."""
 
-from typing import Literal
+from typing import Final, Literal
 
 from cqg.grammar.match import Fact, Use
 from cqg.grammar.operators import operator_words
@@ -9,33 +9,34 @@ from cqg.grammar.plan.planning import Planning
 from cqg.grammar.syntax import Clause, Closed, Fragment, Parts, Text
 from cqg.graph import Node
 
-Place = Literal["value", "amount", "object"]  # "a size larger than", "more than 3 rooms", "earns more than"
-COMPARATIVES = {
+# "a size larger than", "priced at more than", "more than 3 rooms", "earns more than"
+Place = Literal["attribute", "value", "amount", "object"]
+COMPARATIVES: Final = {
     "less": ("less than", "lower than", "smaller than", "under", "below"),
     "more": ("more than", "greater than", "higher than", "larger than", "over", "above"),
     "before": ("before", "prior to", "earlier than"),
     "after": ("after", "later than"),
 }
-OF_AMOUNTS = {"less": ("fewer than", "less than", "under"), "more": ("more than", "over")}
-OF_SIZE = ("lower than", "smaller than", "greater than", "higher than", "larger than")  # no verb's object
-SUPERLATIVES = {
+OF_AMOUNTS: Final = {"less": ("fewer than", "less than", "under"), "more": ("more than", "over")}
+OF_SIZE: Final = ("lower than", "smaller than", "greater than", "higher than", "larger than")  # no verb's object
+SUPERLATIVES: Final = {
     "largest": ("largest", "highest", "biggest", "greatest"),
     "smallest": ("smallest", "lowest"),
     "latest": ("latest", "most recent"),
     "earliest": ("earliest",),
 }
-ADVERBS = {"latest": ("most recently", "last"), "earliest": ("first", "earliest")}
-ORDINALS = {"latest": ("most recent", "last", "latest"), "earliest": ("first", "earliest")}
-LASTING = {"lasting into": ("during", "in"), "lasting past": ("at some point in", "in", "during")}
+ADVERBS: Final = {"latest": ("most recently", "last"), "earliest": ("first", "earliest")}
+ORDINALS: Final = {"latest": ("most recent", "last", "latest"), "earliest": ("first", "earliest")}
+LASTING: Final = {"lasting into": ("during", "in"), "lasting past": ("at some point in", "in", "during")}
 # A later time is less long ago.
-AGO = {">=": ("at most",), "<": ("more", "than"), "<=": ("at least",), "=": ("exactly",)}
+AGO: Final = {">=": ("at most",), "<": ("more", "than"), "<=": ("at least",), "=": ("exactly",)}
 
 
 def operator_word(node: Node) -> str:
     return next(iter(operator_words(node.relation, node.parent.meant.is_time)), "")
 
 
-def comparison(plan: Planning, node: Node, place: Place = "value") -> Text:
+def comparison(plan: Planning, node: Node, place: Place = "attribute") -> Text:
     is_amount = place == "amount"
     word, kind, operator = operator_word(node), node.relation.kind, node.relation.directed
     if kind in ("ago", "years ago"):
@@ -52,7 +53,7 @@ def comparison(plan: Planning, node: Node, place: Place = "value") -> Text:
         return Text((*said.split(), nouns.bare_name(plan, node)))
     if word in COMPARATIVES:
         options = OF_AMOUNTS.get(word, (word,)) if is_amount else COMPARATIVES[word]
-        if place == "object":
+        if place == "object" or (not plan.is_styled and place != "attribute"):
             options = tuple(option for option in options if option not in OF_SIZE)
         if kind in ("", "function"):  # "over the budget of X" is no comparison
             options = tuple(option for option in options if option not in ("over", "above", "under", "below"))
@@ -64,7 +65,7 @@ def comparison(plan: Planning, node: Node, place: Place = "value") -> Text:
     return Text((*words, phrases.phrase(plan, node)), (node,))
 
 
-def tests(plan: Planning, node: Node, place: Place = "value") -> Text:
+def tests(plan: Planning, node: Node, place: Place = "attribute") -> Text:
     """All the comparisons of a value: "more than 5 and less than 9"."""
     own = [comparison(plan, test, place) for test in sorted(plan.outline.spoken(node), key=_is_upper_bound)]
     return Text((*(part for test in own[:-1] for part in (Closed(test), "and")), own[-1]), (node,))
@@ -78,7 +79,7 @@ def links_to(said: Text) -> tuple[str, ...]:
     """What can stand between a noun and its tests: "a height of more than 5"."""
     first = said.parts[0].part if isinstance(said.parts[0], Closed) else said.parts[0]
     word = first.parts[0]
-    return ("of", "") if word in ("more", "less") else ("of",) if word in ("at least", "at most") else ("",)
+    return ("of",) if word in ("more", "less", "at least", "at most") else ("",)
 
 
 def graded(plan: Planning, top: Node, words: Parts) -> Text:
@@ -93,7 +94,10 @@ def is_one_of(plan: Planning, top: Node) -> bool:
 
 
 def superlative(plan: Planning, node: Node) -> Text:
-    return graded(plan, node, (plan.choose(node, "superlative", *SUPERLATIVES[operator_word(node)]),))
+    words = SUPERLATIVES[operator_word(node)]
+    if not plan.is_styled and not node.parent.is_time:  # these suit any measure: a rate, a price, a population
+        words = ("highest", "largest") if node.operator == "max" else ("lowest", "smallest")
+    return graded(plan, node, (plan.choose(node, "superlative", *words),))
 
 
 def ordinal(plan: Planning, time: Node) -> Text:

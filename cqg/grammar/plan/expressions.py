@@ -1,6 +1,7 @@
 """References to nodes, computed values, aggregates, and the sentences that test them."""
 
 from itertools import groupby
+from typing import Final
 
 from cqg.english import Words
 from cqg.grammar.outline import is_link
@@ -19,7 +20,7 @@ KINDS: dict[str, Parts] = {
     "ISNUMERIC": ("a", "number"),
     "UNKNOWN": ("unknown",),
 }
-IF_ANY = ("(", "if", "any", ")")
+IF_ANY: Final = ("(", "if", "any", ")")
 # A number stands for that argument.
 FUNCTIONS: dict[tuple[str, int], Parts] = {
     ("-", 1): ("minus", 0),
@@ -37,8 +38,8 @@ FUNCTIONS: dict[tuple[str, int], Parts] = {
     ("STRAFTER", 2): ("the", "part", "of", 0, "after", 1),
     ("DATE_DIFF", 3): ("the", "time", "from", 0, "to", 1, ",", "in", "units", "of", 2),
 } | {(name, 1): ("the", *words.split(), "of", 0) for name, words in ATTRIBUTES.items()}
-RESULTS = {"-": "difference", "/": "ratio", "DATE_DIFF": "time"}
-LISTS = {"+": ("sum",), "*": ("product",), "CONCAT": ("concatenation",), "COALESCE": ("first", "known", "value")}
+RESULTS: Final = {"-": "difference", "/": "ratio", "DATE_DIFF": "time"}
+LISTS: Final = {"+": ("sum",), "*": ("product",), "CONCAT": ("concatenation",), "COALESCE": ("first", "known", "value")}
 TESTS: dict[str, Parts] = {
     "<": ("is", "less", "than"),
     "<=": ("is", "at most"),
@@ -51,15 +52,21 @@ TESTS: dict[str, Parts] = {
     "STRENDS": ("ends", "with"),
     "REGEX": ("matches", "the", "pattern"),
 }
-TESTS_OF_TIME = {
+TESTS_OF_TIME: Final = {
     "<": ("is", "before"),
     "<=": ("is", "no later than"),
     ">": ("is", "after"),
     ">=": ("is", "no earlier than"),
 }
-LOGIC = ("&&", "||", "!", "IN", "BOUND", *TESTS, *KINDS)
-AGGREGATE_WORDS = {"SUM": "total", "AVG": "average", "MAX": "maximum", "MIN": "minimum"}
-AGGREGATE_NOUNS = {"COUNT": "number", "MAX": "maximum", "MIN": "minimum", "SAMPLE": "example", "GROUP_CONCAT": "list"}
+LOGIC: Final = ("&&", "||", "!", "IN", "BOUND", *TESTS, *KINDS)
+AGGREGATE_WORDS: Final = {"SUM": "total", "AVG": "average", "MAX": "maximum", "MIN": "minimum"}
+AGGREGATE_NOUNS: Final = {
+    "COUNT": "number",
+    "MAX": "maximum",
+    "MIN": "minimum",
+    "SAMPLE": "example",
+    "GROUP_CONCAT": "list",
+}
 
 
 def arguments(function: Node) -> list[Node]:
@@ -145,6 +152,9 @@ def attributes(
         return Text((*(("the",) if determiner is None else determiner), *before, own))
     if owner is plan.subject and owner not in plan.stand_ins and owner.is_variable:
         return Text((*((Reference(owner, is_possessive=True),) if determiner is None else determiner), *before, own))
+    is_name = owner.relation.kind == "entity" and determiner is None and len(nodes) > 1 and not before
+    if is_name and plan.choose(owner, "owner of several", "'s", "of") == "'s":
+        return Text((mention(plan, owner), "'s", own))
     return Text((*(("the",) if determiner is None else determiner), *before, own, "of", mention(plan, owner)))
 
 
@@ -294,7 +304,7 @@ def whole_fact(plan: Planning, statement: Node) -> Clause | None:
     fact = plan.outline.counted_facts.get(statement)
     if not fact:
         return None
-    return facts.say(plan, fact, plan.pattern(statement, "main phrase", plan.fitting(fact, "predicate")))  # type: ignore[return-value]
+    return facts.statement(plan, fact, plan.pattern(statement, "main phrase", plan.fitting(fact, "predicate")))
 
 
 def _is_attribute_of(plan: Planning, node: Node, owner: Node) -> bool:

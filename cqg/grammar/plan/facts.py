@@ -1,12 +1,24 @@
 """Fills a pattern with the parts of its fact."""
 
 from dataclasses import replace
+from typing import Final
 
 from cqg import english
 from cqg.english.respelling import ADJECTIVE
 from cqg.grammar.forms import ending
 from cqg.grammar.match import Fact
-from cqg.grammar.notation import BESIDE_ROLES, LABEL, NOUN, PREMODIFIER, STATEMENT, Pattern, Spot
+from cqg.grammar.notation import (
+    BESIDE_ROLES,
+    COMMAND_VERBS,
+    IDIOM,
+    LABEL,
+    NOUN,
+    OPEN_IDIOM,
+    PREMODIFIER,
+    STATEMENT,
+    Pattern,
+    Spot,
+)
 from cqg.grammar.outline import is_comparison
 from cqg.grammar.plan import clauses, comparisons, nouns, phrases
 from cqg.grammar.plan.planning import Planning
@@ -24,9 +36,10 @@ from cqg.grammar.syntax import (
     Reference,
     Text,
 )
+from cqg.grammar.template import CASUAL_END, COMMAND_END
 from cqg.graph import Node
 
-REPEATS = {
+REPEATS: Final = {
     "+": ("directly", "or", "indirectly"),
     "*": ("(", "in", "zero", "or", "more", "steps", ")"),
     "?": ("(", "in", "at most", "one", "step", ")"),
@@ -34,11 +47,29 @@ REPEATS = {
 }
 
 
-def say(plan: Planning, fact: Fact, pattern: Pattern, beside: Part = None) -> Clause | Fragment:
-    """`beside` fills an idiom's place for a class, or for "first" or "last"."""
+def say(plan: Planning, fact: Fact, pattern: Pattern) -> Clause | Fragment:
+    if pattern.mark == STATEMENT:
+        return statement(plan, fact, pattern)
+    return fragment(plan, fact, pattern)
+
+
+def fragment(plan: Planning, fact: Fact, pattern: Pattern, beside: Part = None) -> Fragment:
+    """Of a pattern that is no statement. `beside` fills an idiom's place for a class, or for "first" or "last"."""
+    _, extra = _adjuncts(plan, fact, pattern)
+    words: Parts = pattern.words
+    if beside:
+        words = tuple([beside if isinstance(word, Spot) and word.role in BESIDE_ROLES else word for word in words])
+    if pattern.mark == PREMODIFIER and isinstance(words[0], Spot) and words[0].takes == "rank":
+        return Fragment(phrases.ORDINAL, Text((comparisons.ordinal(plan, fact.parts[words[0].role]),), fact.nodes))
+    if pattern.mark in (IDIOM, OPEN_IDIOM):
+        plan.mark = CASUAL_END if pattern.is_terse else COMMAND_END if pattern.words[0] in COMMAND_VERBS else ""
+    parts = _ending(plan, fact, words, (*extra, "now") if fact.is_now else extra)
+    return Fragment(pattern.mark, Text(parts, fact.nodes))
+
+
+def statement(plan: Planning, fact: Fact, pattern: Pattern) -> Clause:
     before, extra = _adjuncts(plan, fact, pattern)
-    is_now = fact.during is not None and fact.during.relation.kind == "now"
-    says = tuple(filter(None, (fact.mediator, fact.during, *fact.parts.values())))
+    is_now, says, words = fact.is_now, fact.nodes, pattern.words
     if fact.is_attribute(pattern):
         noun = (*(("current",) if is_now else ()), *_filled(plan, fact, pattern.noun))
         clause = attribute(plan, fact.parts[pattern.about], noun, pattern.words[2] == "the", before)
@@ -49,13 +80,6 @@ def say(plan: Planning, fact: Fact, pattern: Pattern, beside: Part = None) -> Cl
             clause = replace(clause, adverb=REPEATS[fact.repeat], whose=())
         whose = clause.whose and _followed(clause.whose, extra)
         return replace(clause, rest=_followed(clause.rest, extra), whose=whose, says=(*clause.says, *says))
-    words: Parts = pattern.words
-    if beside:
-        words = tuple(beside if isinstance(word, Spot) and word.role in BESIDE_ROLES else word for word in words)
-    if pattern.mark == PREMODIFIER and isinstance(words[0], Spot) and words[0].takes == "rank":
-        return Fragment(phrases.ORDINAL, Text((comparisons.ordinal(plan, fact.parts[words[0].role]),), says))
-    if pattern.mark != STATEMENT:
-        return Fragment(pattern.mark, Text(_ending(plan, fact, words, (*extra, "now") if is_now else extra), says))
     clause = _verb(pattern, is_now)
     clause.says, clause.adverb = says, (*pattern.adverb, *REPEATS.get(fact.repeat, ()))
     if is_now and pattern.noun:
@@ -227,8 +251,7 @@ def attribute(plan: Planning, node: Node, noun: Parts, is_only: bool, before: Pa
         return Clause("has", (whole,), whose=(*before, *noun, "is", tests) if is_plain else ())
     if len(children) == 1 and not before and (tested := _by_text_test(plan, node, noun)):
         return tested
-    class_, said = nouns.class_of(node), phrases.modifying(plan, node, [])
-    said = {child: clauses.predicate(plan, child) for child in phrases.told(plan, node)} | said
+    class_, said = nouns.class_of(node), clauses.predicates_by_child(plan, node)
     if class_ and nouns.class_noun(plan, class_) != noun:
         said = {class_: clauses.predicate(plan, class_)} | said
     whose: Parts = ()
@@ -239,9 +262,9 @@ def attribute(plan: Planning, node: Node, noun: Parts, is_only: bool, before: Pa
         and outline.absorbed.isdisjoint(node.children)
     ):
         (only,) = said.values()
-        if not only.gap:  # type: ignore[union-attr]
-            whose = (Text((*before, *noun), whole.says), Form(only, "predicate", False, whole.is_person))  # type: ignore[arg-type]
-    whole.modifiers = phrases.relatives(plan, node, said)
+        if not only.gap:
+            whose = (Text((*before, *noun), whole.says), Form(only, "predicate", False, whole.is_person))
+    whole.modifiers = phrases.relatives(plan, node, dict(said))
     return Clause("has", (whole,), whose=whose)
 
 
@@ -284,6 +307,7 @@ def _named_attribute(plan: Planning, node: Node, noun: Parts, is_only: bool) -> 
     elif is_plain and relation.kind == "entity":
         name = nouns.bare_name(plan, node)
         forms = forms or {"as a": (value, "as", "a", *noun)}
-        forms |= {word: ("a", *noun, word, name) for word in ("named", "called")} | {"the": ("the", *noun, name)}
+        if plan.is_styled:
+            forms |= {word: ("a", *noun, word, name) for word in ("named", "called")} | {"the": ("the", *noun, name)}
     rest = plan.pick(node, "attribute", forms or {"": (value, "as", "a", *noun)})
     return Clause("has", rest, whose=(*noun, "is", value) if is_only else ())

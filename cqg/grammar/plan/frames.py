@@ -6,7 +6,7 @@ from cqg import english
 from cqg.grammar.forms import ending, is_plural
 from cqg.grammar.match import Fact
 from cqg.grammar.notation import CLASS, CLASSES, IDIOM, OPEN_IDIOM, PREMODIFIER, RANK, STATEMENT, Pattern
-from cqg.grammar.plan import clauses, comparisons, facts, nouns, phrases
+from cqg.grammar.plan import clauses, comparisons, facts, links, nouns, phrases
 from cqg.grammar.plan.planning import Planning
 from cqg.grammar.signatures import signature
 from cqg.grammar.syntax import (
@@ -66,7 +66,7 @@ class Asking:
     def _place_as_main(self, child: Node) -> tuple[bool, bool, bool, int]:
         """One that could give the node its noun is better used for that."""
         plan = self.plan
-        gives_noun = not plan.is_styled and not nouns.class_of(self.node) and self._can_head(child)
+        gives_noun = not plan.is_styled and not nouns.class_of(self.node) and links.can_head(plan, self.node, child)
         return not _refers(child), clauses.is_closed(plan, child), gives_noun, -child.index
 
     def _leaders(self, ranked: Node) -> Parts:
@@ -90,8 +90,7 @@ class Asking:
         timed = self._timed(fact)
         if not timed or self._has_complement() or plan.outline.referred or nouns.class_of(self.node):
             return ()
-        clause = facts.say(plan, fact, plan.pattern(event, "main phrase", timed))
-        assert isinstance(clause, Clause)
+        clause = facts.statement(plan, fact, plan.pattern(event, "main phrase", timed))
         clause.adverb = (Text(("last" if top.operator == "max" else "first",), (top,)), *clause.adverb)
         return self._wh("when"), Form(clause, "fronted")
 
@@ -128,13 +127,14 @@ class Asking:
                 options = [*options, "bare"] if whole.noun else ["bare"]
         word = plan.choose(main, f"opening {'who' if is_person else 'what'} {needs_noun}", *options)
         if word == "bare":
-            return Text(
-                (
-                    "who" if is_person else "what",
-                    NounPhrase((), node=node, says=whole.says, is_person=is_person, is_silent=True),
-                )
-            )
+            return self._bare(whole.says)
         return replace(whole, determiner=(word,))
+
+    def _bare(self, says: tuple[Node, ...] = ()) -> Text:
+        """ "Who" or "what", in place of the node's noun."""
+        is_person = nouns.is_person(self.plan, self.node)
+        silent = NounPhrase((), node=self.node, says=(self.node, *says), is_person=is_person, is_silent=True)
+        return Text(("who" if is_person else "what", silent))
 
     def _is_many(self, main: Node, said: list[Clause | Fragment]) -> bool:
         """Whether to ask for the answers in the plural."""
@@ -147,7 +147,7 @@ class Asking:
         if not plan.is_styled:  # only a style knows where the other number is usual
             has_class, told = bool(nouns.class_of(node)), phrases.told(plan, node)
             is_who = nouns.noun_of(plan, node) == nouns.PERSON
-            if is_singular or phrases.is_unique(plan, node) or (not has_class and (is_who or len(told) > 1)):
+            if is_singular or phrases.is_unique(plan, node) or is_who or (not has_class and len(told) > 1):
                 return False
             numbers = ("one", "many") if not has_class and nouns.is_person(plan, node) else ("many", "one")
             return plan.choose(main, "number", *numbers) == "many"
@@ -173,8 +173,9 @@ class Asking:
             return (Form(clause, "echo", subject=self._opening(main, many, needs_noun=True)),)
         if form == "stranded":
             return self._opening(main, many), self._after_noun(clause, many)
-        opening = (clause.gap.preposition, self._opening(main, many, True)) if form == "fronted" else (self._wh(form),)  # type: ignore[union-attr]
-        return *opening, Form(clause, "fronted")
+        if form == "fronted" and clause.gap:
+            return clause.gap.preposition, self._opening(main, many, True), Form(clause, "fronted")
+        return self._wh(form), Form(clause, "fronted")
 
     def _can_echo(self, main: Node, clause: Clause) -> bool:
         """Whether the question word can stay at the end: "Oslo is the capital of which country?" """
@@ -183,10 +184,10 @@ class Asking:
 
     def _sole(self, main: Node, clause: Clause) -> Parts:
         plan, node = self.plan, self.node
-        if phrases.is_named_by(plan, node, clause):
+        if clause.role and phrases.is_named_by(plan, node, clause):
             if not self.is_count:
                 return self._role(main, clause)
-            link, *owner = clause.role.complement  # type: ignore[union-attr]
+            link, *owner = clause.role.complement
             if link == "of" and len(owner) == 1 and not self._has_complement():
                 counted = replace(phrases.as_head(self._opening(main, True), clause, ("how many",)), complement=())
                 return counted, "do" if is_plural(owner[0]) else "does", owner[0], "have"
@@ -255,13 +256,13 @@ class Asking:
             return Text((clause.text,), (node,)), *self._trailing(others, False)
         if not others:
             return self._sole(main, clause)
-        link = plan.choose(main, "link", *self._links(main, clause, others))
+        link = plan.choose(main, "link", *links.links_for(plan, node, main, clause, others, self.is_count))
         if link == "and":
             return self._coordinated(main, [*(clauses.predicate(plan, other) for other in others), clause])
         if link == "after":
             many = self._is_many(main, [clause])
             return *self._plain(main, clause, many), *self._trailing(others, many)
-        head = next(own for own in others if self._can_head(own)) if link == "head" else None
+        head = next(own for own in others if links.can_head(plan, self.node, own)) if link == "head" else None
         said = {child: clauses.clause(plan, child, "modifier") for child in others if child is not head}
         for child, own in said.items():
             if clause.gap and isinstance(own, Clause) and own.gap and not own.gap.wh:  # two gaps are hard to read
@@ -271,7 +272,7 @@ class Asking:
         many = not head and self._is_many(main, [clause, *said.values()])
         if head:
             word = plan.choose(main, "opening with head", "which", "what")
-            whole = phrases.as_head(phrases.bare_phrase(plan, node, ()), clauses.clause(plan, head, "head"), (word,))  # type: ignore[arg-type]
+            whole = phrases.as_head(phrases.bare_phrase(plan, node, ()), clauses.predicate(plan, head, "head"), (word,))
         else:
             whole = self._opening(main, many, needs_noun=True)
         return phrases.with_modifiers(plan, node, whole, said), self._after_noun(clause, many)
@@ -294,48 +295,7 @@ class Asking:
         if idiom is None:
             return None
         noun = () if idiom in special else phrases.bare_phrase(plan, node, (), CLASSES in idiom.spots or None)
-        said = facts.say(plan, fact, idiom, noun or Text((), (node, class_)))
-        return said.text if isinstance(said, Fragment) else None
-
-    def _can_head(self, child: Node) -> bool:
-        """Whether a child gives the node a noun, "the capital of X", that leaves no doubt whose any modifier is."""
-        plan = self.plan
-        is_clear = clauses.is_closed(plan, child) or (
-            len(phrases.told(plan, self.node)) == 2 and not self._has_complement()
-        )
-        return is_clear and bool(plan.fitting(plan.outline.facts.get(child), "head"))
-
-    def _links(self, main: Node, clause: Clause, others: list[Node]) -> list[str]:
-        """Where the other clauses can go: beside the noun, in its place, before it all, or after the main clause."""
-        plan, node = self.plan, self.node
-        has_noun = nouns.noun_of(plan, node) not in ((), nouns.PERSON)
-        is_ranked = not self.is_count and clauses.is_ranking(main)
-        is_long = not all(clauses.is_closed(plan, other) for other in others)
-        are_facts = all(other in plan.outline.facts for other in others)
-        are_predicates = not clause.gap and not any(self._needs_gap(other) for other in others)
-        possible = [
-            ("among", is_ranked and is_long),
-            ("modify", has_noun and are_facts),
-            ("head", not self.is_count and not nouns.class_of(node) and any(map(self._can_head, others))),
-            ("among", is_ranked),
-            ("and", are_predicates and not is_ranked),
-            ("after", clause.gap and clauses.is_closed(plan, main) and not clause.tail and not is_ranked),
-            ("modify", has_noun),
-        ]
-        links = list(dict.fromkeys(link for link, is_possible in possible if is_possible)) or ["modify"]
-        if plan.is_styled or nouns.class_of(node) or is_ranked or self.is_count:
-            return links
-        # Without a class, the noun comes from a clause, and would be said twice: "which writer who wrote".
-        best: list[str] = [link for link in ("head", "and") if link in links and (link == "head" or not is_long)]
-        is_one = any(phrases.names_one(plan, other) for other in others)  # not "which capital of Norway"
-        return (best[-1:] if is_one else best) or links
-
-    def _needs_gap(self, child: Node) -> bool:
-        fact = self.plan.outline.facts.get(child)
-        if not fact:
-            return False
-        patterns = self.plan.fitting(fact, "predicate")
-        return any(own.about != fact.own and not fact.is_attribute(own) for own in patterns)
+        return facts.fragment(plan, fact, idiom, noun or Text((), (node, class_))).text
 
     def _among(self, main: Node, clause: Clause, said: phrases.Said) -> Parts:
         plan, node = self.plan, self.node
@@ -380,7 +340,7 @@ class Asking:
         )
         idioms = plan.fitting(main_fact, "main", (IDIOM,), RANK) if is_bare else []
         if main_fact and (idiom := plan.pick(main, "ranking", {"ordinal": None} | {own.key: own for own in idioms})):
-            return (Text((facts.say(plan, main_fact, idiom, ordinal.text).text,), (node,)),)  # type: ignore[union-attr]
+            return (Text((facts.fragment(plan, main_fact, idiom, ordinal.text).text,), (node,)),)
         plan.taken.add(ranked)
         whole = phrases.described(plan, node, ("the",))
         tense = plan.choose(main, "tense", "is", "was") if ordinals else "is"
@@ -400,7 +360,7 @@ class Asking:
         plan, node = self.plan, self.node
         many = self._is_many(main, [*said])
         if not plan.is_styled and not many and len(said) == 2 and (both := clauses.both_roles(*said)):
-            return self._opening(main, many), both
+            return self._opening(main, many) if nouns.class_of(node) or self._has_complement() else self._bare(), both
         forms = [Form(own, "predicate", many, nouns.is_person(plan, node)) for own in said]
         is_free = len(said) == 2 and not plan.outline.referred and not node.having("not")
         if is_free and all(ending(form) < Ending.CLAUSE for form in forms):
@@ -415,9 +375,9 @@ class Asking:
         fact = plan.outline.facts.get(told[0]) if len(told) == 1 == len(self.node.children) - 1 else None
         timed = self._timed(fact)
         if fact and timed and words[0] in ("year", "month") and self.node not in plan.outline.referred:
-            clause = facts.say(plan, fact, plan.pattern(told[0], "main phrase", timed))
+            clause = facts.statement(plan, fact, plan.pattern(told[0], "main phrase", timed))
             opening = plan.choose(function, "opening", "in what", "what", "in which", "which").split()
-            return Text((*opening, *words), (self.node, function)), Form(clause, "fronted")  # type: ignore[arg-type]
+            return Text((*opening, *words), (self.node, function)), Form(clause, "fronted")
         return Text(("what", "is", "the", *words, "of"), (function,)), phrases.described(plan, self.node)
 
 

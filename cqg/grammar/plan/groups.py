@@ -1,6 +1,7 @@
 """Tests and rankings of groups by their aggregates: "has more than 3 children", "has the largest total price"."""
 
 from dataclasses import replace
+from typing import Final
 
 from cqg.grammar.match import Filler
 from cqg.grammar.plan import comparisons, expressions, facts, phrases
@@ -9,7 +10,13 @@ from cqg.grammar.syntax import Clause, Closed, Once, Parts, Text
 from cqg.graph import Node
 from cqg.graph.tree import NAME_ENDINGS
 
-QUANTITIES = {"<": ("fewer", "than"), "<=": ("at most",), ">": ("more", "than"), ">=": ("at least",), "=": ("exactly",)}
+QUANTITIES: Final = {
+    "<": ("fewer", "than"),
+    "<=": ("at most",),
+    ">": ("more", "than"),
+    ">=": ("at least",),
+    "=": ("exactly",),
+}
 
 
 def _is_count(node: Node) -> bool:
@@ -64,8 +71,7 @@ def _counted(plan: Planning, count: Node, quantity: Parts, once: Text | None = N
                 plan.taken.add(edge)
                 plan.phrases[over] = phrases.described(plan, over, quantity, is_plural=not once)
                 plan.counted.add(over)
-            clause = facts.say(plan, turned, plan.pattern(count, "predicate phrase", patterns))
-            assert isinstance(clause, Clause)
+            clause = facts.statement(plan, turned, plan.pattern(count, "predicate phrase", patterns))
             noted = Once(count, ("number",), Text((), (count, references[0])))
             times: Parts = (*((once,) if once else (*quantity, "times")), noted) if is_statement else ()
             return _followed(replace(clause, whose=(), adverb=(*clause.adverb, *(() if times else (noted,)))), times)
@@ -102,7 +108,7 @@ def ranking(plan: Planning, top: Node) -> Clause:
         most = comparisons.graded(plan, top, ("most" if is_max else "fewest",))
         clause = _counted(plan, meant, (Text((most,), (key,)),))
         return replace(clause, says=(*clause.says, top))
-    words = ("latest", "earliest") if expressions.is_time(key) else ("largest", "smallest")
+    words = ("latest", "earliest") if expressions.is_time(key) else ("highest", "lowest")
     determiner = (Text((comparisons.graded(plan, top, (words[not is_max],)),), (key,)),)
     if expressions.is_aggregate(key) and (value := expressions.across(plan, meant, determiner)):
         return Clause("has", (value,), says=(top,))

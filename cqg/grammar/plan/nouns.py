@@ -1,5 +1,7 @@
 """The nouns and names by which a question speaks of a node."""
 
+from typing import Final
+
 from cqg import english
 from cqg.english import Words
 from cqg.english.articles import PLURAL_THE, SOFT_THE, article_of_name
@@ -13,15 +15,15 @@ from cqg.graph import Node, wikidata
 from cqg.graph.shape import type_words
 from cqg.graph.tree import ORDERINGS
 
-PERSON = ("person",)
-BROAD_NOUNS = (PERSON, ("place",), ("location",), ("area",), ("organization",))
+PERSON: Final = ("person",)
+BROAD_NOUNS: Final = (PERSON, ("place",), ("location",), ("area",), ("organization",))
 # These are "who", even if they are firms.
-AGENTS = english.word_set(
+AGENTS: Final = english.word_set(
     "artist producer performer owner founder creator developer manufacturer publisher distributor operator maker "
     "builder designer sponsor organizer supplier winner"
 )
-NAMES = (("name",), ("label",), ("title",), ("id",))
-VAGUE_TYPES = ("topic", "object", "type", "influence node", "thing", "resource", "literal", "entity")
+NAMES: Final = (("name",), ("label",), ("title",), ("id",))
+VAGUE_TYPES: Final = ("topic", "object", "type", "influence node", "thing", "resource", "literal", "entity")
 
 
 def class_of(node: Node) -> Node | None:

@@ -1,10 +1,11 @@
 """Noun phrases: a node with all that is said of it."""
 
 from dataclasses import replace
+from typing import Final
 
 from cqg import english
 from cqg.grammar.forms import ending, inner_ending, is_plural, relative_forms
-from cqg.grammar.notation import PREMODIFIER
+from cqg.grammar.notation import PREMODIFIER, STATEMENT
 from cqg.grammar.plan import clauses, expressions, nouns
 from cqg.grammar.plan.planning import Planning
 from cqg.grammar.syntax import (
@@ -21,9 +22,9 @@ from cqg.grammar.syntax import (
 )
 from cqg.graph import Node
 
-ORDINAL = "^"  # marks a fragment that ranks, and so comes first before the noun: "the latest film"
+ORDINAL: Final = "^"  # marks a fragment that ranks, and so comes first before the noun: "the latest film"
 Said = dict[Node, Clause | Fragment]  # by the child that each says
-NO_CLAUSES = ("one of", "as", "limit", "each", "names in")
+NO_CLAUSES: Final = ("one of", "as", "limit", "each", "names in")
 
 
 def told(plan: Planning, node: Node) -> list[Node]:
@@ -129,9 +130,9 @@ def described(plan: Planning, node: Node, determiner: Parts | None = None, is_pl
     said, whole = modifying(plan, node, told(plan, node)), bare_phrase(plan, node, determiner or (), is_plural)
     # One clause may name the node by itself: "the capital of X".
     for child, head in said.items():
-        if is_named_by(plan, node, head) and (len(said) == 1 or is_closed_role(head)):  # type: ignore[arg-type]
+        if isinstance(head, Clause) and is_named_by(plan, node, head) and (len(said) == 1 or is_closed_role(head)):
             others = {own: clause for own, clause in said.items() if own is not child}
-            whole = as_head(whole, head, determiner)  # type: ignore[arg-type]
+            whole = as_head(whole, head, determiner)
             owned = not others and whole.determiner == ("the",) and possessive(plan, child, whole)
             is_kin = not plan.is_styled and whole.is_person and child.relation.kind and nouns.is_person(plan, child)
             if owned and plan.choose(child, "owner", *(("'s", "of") if is_kin else ("of", "'s"))) == "'s":
@@ -147,6 +148,8 @@ def described(plan: Planning, node: Node, determiner: Parts | None = None, is_pl
     verbs = [english.stem(own.verb) for own in said.values() if isinstance(own, Clause)]
     if whole.noun and whole.is_person and not nouns.class_of(node) and english.stem(whole.noun[-1]) in verbs:
         whole.noun = nouns.PERSON  # not "the director who directed"
+    if determiner is None and whole.is_person and not plan.is_styled and _is_named_by_verb(plan, node, whole.noun):
+        whole.noun = nouns.PERSON  # not "composed by a composer"
     is_free = determiner is None and node.scope.operator == "root" and node not in plan.outline.referred
     is_ranked = any(clauses.is_ranking(child) for child in said)
     if is_free and node.parent.operator == "count" and (said or nouns.class_of(node)) and not is_ranked:
@@ -171,8 +174,20 @@ def described(plan: Planning, node: Node, determiner: Parts | None = None, is_pl
         elif plan.is_styled:
             whole.determiner = (plan.choose(node, "article", "a", "the"),)
         else:
-            whole.determiner = ("the" if is_unique(plan, node) else "a",)
+            # A name has few of anything, but any number of things may have that name as their value.
+            is_few = is_unique(plan, node) or all(own.relation.inverted and own.slot >= 0 for own in said)
+            articles = ("the",) if is_few else ("the", "a") if plan.is_draw else ("a",)
+            whole.determiner = (plan.choose(node, "article", *articles),)
     return whole
+
+
+def _is_named_by_verb(plan: Planning, node: Node, noun: english.Words) -> bool:
+    """Whether a node's noun only repeats a verb of the fact that leads to it."""
+    if not noun or node not in plan.outline.roles or nouns.class_of(node):
+        return False
+    statements = [own for own in plan.outline.roles[node][0].patterns if own.mark == STATEMENT]
+    verbs = [str(own.words[1]).rpartition("/")[2] for own in statements]
+    return english.stem(noun[-1]) in [english.stem(verb) for verb in verbs]
 
 
 def leaders_of(plan: Planning, node: Node) -> Node | None:
@@ -195,15 +210,9 @@ def leaders(plan: Planning, node: Node, top: Node, word: str) -> NounPhrase:
     return described(plan, node, (word, top.slot), is_plural=True)
 
 
-def is_named_by(plan: Planning, node: Node, clause: Clause | Fragment) -> bool:
+def is_named_by(plan: Planning, node: Node, clause: Clause) -> bool:
     """Whether a clause's noun can stand for the node: it has no class, or that class."""
-    if (
-        not isinstance(clause, Clause)
-        or not clause.role
-        or not clause.role.complement
-        or clause.adverb
-        or clause.is_negated
-    ):
+    if not clause.role or not clause.role.complement or clause.adverb or clause.is_negated:
         return False
     if complement(plan, node) and not is_closed_role(clause):
         return False
@@ -215,6 +224,11 @@ def is_unique(plan: Planning, node: Node) -> bool:
     return any(names_one(plan, child) for child in told(plan, node))
 
 
+def has_head(plan: Planning, node: Node) -> bool:
+    """Whether a clause can give the node its noun."""
+    return any(plan.fitting(plan.outline.facts.get(child), "head") for child in told(plan, node))
+
+
 def names_one(plan: Planning, child: Node) -> bool:
     heads = plan.fitting(plan.outline.facts.get(child), "head")
     return bool(heads) and heads[0].words[2] == "the"
@@ -222,7 +236,7 @@ def names_one(plan: Planning, child: Node) -> bool:
 
 def is_closed_role(clause: Clause) -> bool:
     """Whether a modifier after "the capital of X" could only be the capital's."""
-    return ending((*clause.role.complement, *clause.rest)[-1]) == Ending.CLOSED  # type: ignore[union-attr]
+    return clause.role is not None and ending((*clause.role.complement, *clause.rest)[-1]) == Ending.CLOSED
 
 
 def as_head(whole: NounPhrase, head: Clause, determiner: Parts | None) -> NounPhrase:
@@ -285,14 +299,14 @@ def relatives(plan: Planning, node: Node, said: Said, is_plural: bool = False, m
         if not plan.is_styled and "short" in kinds and own.verb != "has" and not own.whose:
             kinds = ["short", *kinds[:-1]]  # "the film directed by Ada"
         kind = plan.choose(child, "relative" if node is plan.subject else "inner relative", *kinds)
-        return *parts, Form(own, kind, is_plural, is_person)  # type: ignore[arg-type]
-    rest = {c: own if isinstance(own, Clause) else clauses.clause(plan, c, "predicate") for c, own in said.items()}
+        return *parts, Form(own, kind, is_plural, is_person)
+    rest = {c: own if isinstance(own, Clause) else clauses.predicate(plan, c) for c, own in said.items()}
     if not rest:
         return ()
-    if not any(own.gap or own.whose for own in rest.values()):  # type: ignore[union-attr]
-        predicates = coordinated(plan, node, list(rest.values()), is_plural)  # type: ignore[arg-type]
+    if not any(own.gap or own.whose for own in rest.values()):
+        predicates = coordinated(plan, node, list(rest.values()), is_plural)
         return *parts, Text(("who" if is_person else "that", predicates), is_clause=True)
-    forms = [Form(own, relative_forms(own)[0], is_plural, is_person) for own in rest.values()]  # type: ignore[arg-type]
+    forms = [Form(own, relative_forms(own)[0], is_plural, is_person) for own in rest.values()]
     forms.sort(key=lambda form: (inner_ending(form) == Ending.CLAUSE, _is_late(form.clause)))
     return *parts, Coordination("and", tuple(forms), is_top=node is plan.subject)
 

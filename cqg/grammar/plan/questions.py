@@ -1,6 +1,7 @@
 """The whole question: for a node, for a count, for yes or no, or for a table of values."""
 
 from dataclasses import replace
+from typing import Final
 
 from cqg.grammar.forms import is_plural
 from cqg.grammar.plan import clauses, expressions, groups, nouns, phrases, tables
@@ -10,8 +11,8 @@ from cqg.grammar.syntax import Clause, Form, Part, Parts, Question, Text, is_pla
 from cqg.grammar.template import COMMAND_END
 from cqg.graph import Node
 
-COMMANDS = ("name", "list", "give me", "tell me", "find", "show me")
-REQUESTS = ("can you tell me", "do you know")  # commands that end as questions do
+COMMANDS: Final = ("name", "list", "give me", "tell me", "find", "show me")
+REQUESTS: Final = ("can you tell me", "do you know")  # commands that end as questions do
 
 
 def plan_question(plan: Planning, is_command: bool = False) -> Question:
@@ -26,12 +27,16 @@ def plan_question(plan: Planning, is_command: bool = False) -> Question:
     else:
         counted = root.having("count")
         plan.subject = plan.key = node = counted[0] if counted else root
+        if not counted and (few := _a_few(plan, root)):
+            return Question(few, root, says)
         ending = closing(plan, root)
-        if is_command and not root.having("as") and node not in plan.outline.counted_facts:
+        # Not "List the things that …".
+        is_vague = is_command and plan.is_draw and not (nouns.noun_of(plan, node) or phrases.has_head(plan, node))
+        if is_command and not is_vague and not root.having("as") and node not in plan.outline.counted_facts:
             parts = (*_command(plan, node, bool(counted)), *ending)
             mark = "" if parts[1] == "you" else COMMAND_END
         else:
-            parts = (*for_node(plan, node, bool(counted)), *ending)
+            parts, mark = (*for_node(plan, node, bool(counted)), *ending), plan.mark
     return Question(parts, plan.subject, says, mark)
 
 
@@ -75,9 +80,20 @@ def _asked(plan: Planning, node: Node, is_count: bool) -> Parts:
     return asking.for_attribute(functions[0]) if functions else asking.question()
 
 
+def _a_few(plan: Planning, root: Node) -> Parts:
+    """ "Can you name up to 5 rivers in Chile?", for a limit that takes any few."""
+    limits = root.having("limit")
+    if not limits or root.having("as", "top", "names in", "one of", "!=") or not phrases.told(plan, root):
+        return ()
+    if not (nouns.noun_of(plan, root) or phrases.has_head(plan, root)):
+        return ()
+    amount = Text(("up", "to", limits[0].slot), (limits[0],))
+    return "can", "you", plan.choose(root, "few", "name", "list"), phrases.described(plan, root, (amount,), True)
+
+
 def _command(plan: Planning, node: Node, is_count: bool) -> Parts:
     if is_count:
-        opening = plan.choose(node, "command", "give the number of", "count the", "tell me the number of").split()
+        opening = plan.choose(node, "command", "count the", "give me the number of").split()
         return *opening, phrases.described(plan, node, (), is_plural=True)
     if top := phrases.leaders_of(plan, node):
         return *plan.choose(node, "command", *COMMANDS).split(), phrases.leaders(plan, node, top, "the")
@@ -104,13 +120,16 @@ def _asked_whether(plan: Planning, node: Node, subject: Part, clause: Clause) ->
     # "Is the area of Chile 5?" takes an attribute that is plainly a value or a name.
     noun = clause.whose[: clause.whose.index("is")] if "is" in clause.whose else ()
     if noun and not clause.is_negated and not clause.gap and is_plain_noun(noun):
-        frames += ["attribute", "attribute that"]
+        is_name = [own.relation.kind for own in node.subtree()[1:]] == ["entity"]
+        frames = ["role", *frames] if is_name and not plan.is_styled else [*frames, "attribute", "attribute that"]
     frame = plan.choose(node, "whether", *frames)
     if frame == "inverted":
         return (Form(clause, "inverted", is_person=False, subject=subject),)
     if frame == "true that":
         return "is", "it", "true", "that", subject, Form(clause, "predicate", is_plural(subject))
     attribute, value = Text(("the", *noun, "of", subject), clause.says), clause.whose[len(noun) + 1 :]
+    if frame == "role":  # "Is Ada the mayor of Oslo?"
+        return "is", *value, attribute
     is_amount = any(own.relation.kind == "number" and not own.operator for own in node.subtree())
     if frame == "attribute":
         if any(own.relation.kind == "entity" for own in node.subtree() if own is not node):  # not "of Chile Santiago"

@@ -94,12 +94,18 @@ def _follow_up(plan: Planning, subject: Node, node: Node) -> Parts:
             continue
         if node.relation.is_time and subject.is_time:  # "When did it start, and until when?" would not do
             return ("when", "did", "that", noun[0]) if noun[0] in ("start", "end") else ()
+        if before and before[0] not in english.ALL_PREPOSITIONS:
+            return ("from", "when") if before == ["starting"] else _what_is(noun, is_person)
         if node.relation.is_time:
             return *before, "when"
         if spot.preposition:
             return *before, "where"
-        if len(before) == 1 and before[0] in english.PREPOSITIONS:
+        if len(before) == 1:
             return (before[0], "whom") if is_person else (before[0], "what", *noun)
+    return _what_is(noun, is_person)
+
+
+def _what_is(noun: english.Words, is_person: bool) -> Parts:
     return "who" if is_person or english.is_person_noun(noun) else "what", "is", "the", *noun
 
 

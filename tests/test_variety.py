@@ -1,0 +1,107 @@
+"""Further wordings: idioms, spellings and styles."""
+
+import re
+
+import pytest
+from queries import PREFIX
+
+from cqg.english.respelling import DAY_FIRST, IN_GROUPS, IN_WORDS, ISO_DATE, RESPELLINGS
+from cqg.graph import Schema
+from cqg.runtime import Generator
+
+PHRASES = {
+    "school": [
+        "{s} studied/study [at] {o}",
+        "{o} ? where did {s} go to college {class=university}",
+        "{o} ? what {classes} has {s} been to",
+        "{o} ? {s} education",
+        "{o} = school",
+    ],
+    "land": ["{s} is from {o}", "{s} < {o*}"],
+}
+
+
+@pytest.fixture(scope="module")
+def phrased():
+    return Generator(schema=Schema(phrases=PHRASES), device="cpu")
+
+
+def ask(generator, pattern, n=20):
+    return generator.generate([f"{PREFIX} SELECT ?x {{ {pattern} }}"], n)[0].questions
+
+
+def test_an_idiom_for_a_class_is_used_for_that_class_alone(phrased):
+    assert ask(phrased, ":Ada :school ?x . ?x a :University")[0] == "Where did Ada go to college?"
+    others = ask(phrased, ":Ada :school ?x . ?x a :Seminary")
+    assert others[0] == "What seminaries has Ada been to?"
+    assert all("seminar" in question for question in others)
+    assert not any("college" in question or "been to" in question for question in ask(phrased, ":Ada :school ?x"))
+
+
+def test_words_for_a_search_box_are_casual_and_hold_only_a_name(phrased):
+    assert "Ada education" in ask(phrased, ":Ada :school ?x")[1:]
+    assert not any("education" in own for own in ask(phrased, ":Ada :boss ?y . ?y :school ?x"))
+    formal = Generator(schema=Schema(phrases=PHRASES), styles="question", device="cpu")
+    assert all(question.endswith("?") and "education" not in question for question in ask(formal, ":Ada :school ?x"))
+
+
+def test_only_a_country_becomes_an_adjective_and_never_in_the_first_question(phrased):
+    first, *further = ask(phrased, "?x a :Poet ; :land :Italy")
+    assert "Italy" in first
+    assert any("Italian poet" in question for question in further)
+    assert all(
+        "from Narnia" in question or "Narnia" in question for question in ask(phrased, "?x a :Poet ; :land :Narnia")
+    )
+    nested = ask(phrased, "?y a :Poet ; :land :Italy ; :school ?x", 40)
+    assert any("an Italian poet" in question for question in nested)
+    assert not any("a Italian" in question for question in nested)
+
+
+def test_spans_hold_the_spelling_that_the_question_has():
+    generator = Generator(schema=Schema(phrases=PHRASES), vary=True, device="cpu")
+    query = PREFIX + 'SELECT ?x { ?x a :Poet ; :land :Italy ; :birthDate "1990-05-03"^^xsd:date } #'
+    results = generator.generate([query + str(number) for number in range(60)])
+    texts = {span["text"] for result in results for span in result.spans}
+    assert texts & {"3 May 1990", "1990-05-03"}
+    assert all(own.question[span["start"] : span["end"]] == span["text"] for own in results for span in own.spans)
+
+
+@pytest.mark.parametrize(
+    ("token", "text", "expected"),
+    [
+        (DAY_FIRST, "May 3, 1990", "3 May 1990"),
+        (ISO_DATE, "May 3, 1990", "1990-05-03"),
+        (ISO_DATE, "May 3, 1990 at 10:30", "May 3, 1990 at 10:30"),
+        (ISO_DATE, "March 15, 44 BC", "March 15, 44 BC"),
+        (IN_GROUPS, "1234567", "1,234,567"),
+        (IN_GROUPS, "1990", "1990"),
+        (IN_GROUPS, "012345", "012345"),
+        (IN_WORDS, "2500000", "2.5 million"),
+        (IN_WORDS, "2550000", "2,550,000"),
+        (IN_WORDS, "999900000000000", "999.9 trillion"),
+    ],
+)
+def test_another_spelling_has_the_same_value(token, text, expected):
+    assert RESPELLINGS[token](text) == expected
+
+
+def test_queries_of_a_common_shape_share_their_first_question_but_not_all_others(generator):
+    records = [{"sparql": f"SELECT ?x {{ wd:Q{at} wdt:P106 ?x }}", "names": {f"Q{at}": "Ada"}} for at in range(1, 40)]
+    results = generator.generate(records, 8)
+    assert len({result.question for result in results}) == 1
+    assert {len(result.questions) for result in results} == {8}
+    assert len({question for result in results for question in result.questions}) > 24
+    assert Generator(cache=0, device="cpu").generate(records[::-1], 8)[::-1] == results
+    for varied, result in zip(Generator(vary=True, device="cpu").generate(records), results):
+        assert varied.question in result.questions
+
+
+def test_every_entry_of_the_phrasebook_words_its_plain_queries(generator):
+    """In both directions and with a class, in all the ways that it has."""
+    keys = [key for key in generator.reader.schema.phrases if re.fullmatch(r"P\d+|dbo:\w+|[a-z]+( [a-z]+)*", key)]
+    predicates = [f"wdt:{key}" if key[0] == "P" else key if ":" in key else ":" + key.replace(" ", "_") for key in keys]
+    patterns = [":Ada {} ?x", "?x {} :Ada", ":Ada {} ?x . ?x a :Gadget", "?x {} :Ada ; a :Gadget"]
+    queries = [f"{PREFIX} SELECT ?x {{ {own.format(key)} }}" for key in predicates for own in patterns]
+    for query, result in zip(queries, generator.stream(queries, 10)):
+        assert result.questions or "no name for the predicate" in result.error, query
+        assert all("Ada" in own and not re.search(r"[{}<>]", own) for own in result.questions) or "P31 " in query, query
