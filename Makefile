@@ -43,8 +43,10 @@ paper: .venv/all
 	$(BIN)/pip install --quiet --no-deps pycocoevalcap
 	$(BIN)/cqg reproduce --data $(DATA) --output runs/paper
 
+# By default glibc gives each large tensor back to the system, which costs a third of the time.
 bundle: .venv/all
-	$(BIN)/python -m cqg.train configs/default.toml --data $(DATA) --output runs/default
+	MALLOC_MMAP_MAX_=0 MALLOC_TRIM_THRESHOLD_=2000000000 \
+	  $(BIN)/python -m cqg.train configs/default.toml --data $(DATA) --output runs/default --threads 2
 	$(BIN)/python export/to_onnx.py runs/default cqg/runtime/default_bundle
 
 gpu: .venv/all

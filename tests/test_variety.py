@@ -105,3 +105,11 @@ def test_every_entry_of_the_phrasebook_words_its_plain_queries(generator):
     for query, result in zip(queries, generator.stream(queries, 10)):
         assert result.questions or "no name for the predicate" in result.error, query
         assert all("Ada" in own and not re.search(r"[{}<>]", own) for own in result.questions) or "P31 " in query, query
+
+
+@pytest.mark.parametrize("label", ["rank", "ranking", "chartPosition", "priority"])
+@pytest.mark.parametrize("test", ["FILTER (?r > 3) }", "FILTER (?r < 3) }", "} ORDER BY DESC(?r) LIMIT 1"])
+def test_a_rank_is_never_high_or_low(generator, label, test):
+    (result,) = generator.generate([f"{PREFIX} SELECT ?x {{ ?x a :Team ; :{label} ?r {test}"], 30)
+    assert result.questions
+    assert [own for own in result.questions if re.search("high|low|above|below|over|under", own)] == []

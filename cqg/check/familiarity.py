@@ -7,15 +7,18 @@ another relation, fluently and wrongly, so there the grammar words the query.
 from functools import lru_cache
 from typing import Final
 
+from cqg import english
 from cqg.check.lexicon import RELATIONS_KEPT
 from cqg.grammar.operators import TEXT_TESTS
+from cqg.grammar.phrasebook import Phrasebook
 from cqg.grammar.signatures import entry_key
-from cqg.graph import Node, Relation
+from cqg.graph import Node, Relation, wikidata
 from cqg.graph.tree import ORDERINGS
 
 MAX_MODEL_NODES: Final = 10
 MAX_MODEL_LABEL: Final = 60  # characters
 VALUE_OPERATORS: Final = (*ORDERINGS, "within", "!=", "one of")
+RANKING_OR_ORDERING: Final = ("max", "min", *ORDERINGS)
 PLAIN_KINDS: Final = ("entity", "wording", "text", "number", "date", "year", "range", "dates")
 LINKED_KINDS: Final = ("", "class", *PLAIN_KINDS)
 
@@ -27,6 +30,8 @@ def _is_plain_edge(relation: Relation, parent: Relation) -> bool:
     if relation.label:
         is_short = len(relation.label + relation.words) <= MAX_MODEL_LABEL
         return not relation.operator and is_short and relation.kind in LINKED_KINDS
+    if parent.is_rank and relation.operator in RANKING_OR_ORDERING:  # a near word would turn it round
+        return False
     if relation.operator in TEXT_TESTS:
         return relation.kind == "piece" and not relation.inverted
     if relation.operator in VALUE_OPERATORS or (relation.operator == "=" and relation.kind == "year"):
@@ -68,8 +73,21 @@ def _context(relation: Relation, parent: Relation, leads_to: str, depth: int) ->
     return f"{entry_key(relation)} > {leads_to} {min(depth, 2)}"
 
 
-def contexts(tree: list[Node]) -> list[str]:
+def is_copied(tree: list[Node], phrasebook: Phrasebook) -> bool:
+    """Whether its one relation is a Wikidata property without phrases, whose label is a noun for a value.
+
+    Thousands of identifiers and measures are all asked for alike, so a model learns to copy their labels.
+    """
+    links = [node.relation for node in tree if node.relation.label]
+    if len(links) != 1 or not links[0].predicate.startswith(wikidata.DIRECT) or phrasebook.find(links[0])[0]:
+        return False
+    return bool(links[0].parent_type or links[0].node_type) and english.analyze(links[0].reading).form == "noun"
+
+
+def contexts(tree: list[Node], phrasebook: Phrasebook | None = None) -> list[str]:
     """Each relation with its mediator, what it leads to and its distance from the answer."""
+    if phrasebook and is_copied(tree, phrasebook):
+        return [" ".join(["copied", *[_outline(node.relation) for node in tree[1:]]])]
     found, depths = [], [0] * len(tree)
     for node in tree[1:]:
         relation, depth = node.relation, depths[node.parent.index]
@@ -77,6 +95,10 @@ def contexts(tree: list[Node]) -> list[str]:
         if relation.label and (context := _context(relation, node.parent.relation, _leads_to(node), depth)):
             found.append(context)
     return found
+
+
+def _outline(relation: Relation) -> str:
+    return f"({relation.operator} {relation.parent_type}>{relation.node_type} {relation.kind})"
 
 
 def _leads_to(node: Node) -> str:

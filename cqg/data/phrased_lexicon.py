@@ -62,7 +62,7 @@ class PhrasedLexicon:
             fact = outline.facts.get(node) or outline.roles.get(node, (None,))[0]
             nouns = outline.phrasebook.of_class(relation.words)
             label_forms = _words_of(tuple(label_words(relation)))
-            if relation.label and relation.kind != "class" and fact:
+            if relation.label and relation.kind != "class" and fact and fact.is_phrased:
                 words, telling = self._table(fact.patterns, fact.label)
                 said = used & (words | label_forms)
                 self._note(relation, said, used & telling, bool(node.children))
@@ -80,7 +80,7 @@ class PhrasedLexicon:
                     left -= said
         # What remains belongs to no relation, as "among" does.
         self.related[""] |= (left - RESERVED) & FRAME_WORDS
-        self.contexts.update(set(contexts(outline.tree)))
+        self.contexts.update(set(contexts(outline.tree, outline.phrasebook)))
 
     def _note(self, relation: Relation, said: set[str], telling: set[str], has_children: bool) -> None:
         self.known.add(entry_key(relation))

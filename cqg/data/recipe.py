@@ -7,7 +7,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from cqg.check.familiarity import is_plain
+from cqg.check.familiarity import is_copied, is_plain
 from cqg.check.faults import Candidate, first_fault, unsaid
 from cqg.check.lexicon import Lexicon
 from cqg.data.corpus import Corpus, DataConfig, Reading, read_pairs
@@ -139,7 +139,7 @@ class _Teacher:
                 continue
             wordings = Wordings(Outline(tree, self.phrasebook), self.style)
             facts = wordings.outline.facts.values()
-            if not all(fact.is_phrased for fact in facts):
+            if not all(fact.is_phrased for fact in facts) and not is_copied(tree, self.phrasebook):
                 continue
             if any(self.learned.is_from_people(node.relation) for node in tree):
                 continue

@@ -42,6 +42,12 @@ class WikidataMaker:
         self._nouns = [
             label for label in plain if english.analyze(label).form == "noun" and label not in schema.phrases
         ]
+        self._of_values = [
+            iri.removeprefix(wikidata.DIRECT)
+            for iri, facts in sorted(schema.predicates.items())
+            if iri.startswith(wikidata.DIRECT) and facts.get("range")
+        ]
+        self._of_numbers = [key for key in self._of_values if "decimal" in self._facts(key).range]
         self._variables = 0
 
     def _facts(self, key: str) -> PredicateFacts:
@@ -122,11 +128,17 @@ class WikidataMaker:
 
     def _query(self) -> str:
         choice = self.rng.random()
-        if choice < 0.08:
+        if choice < 0.015:  # these two take any property, with or without phrases
+            key = self.rng.choice(self._of_numbers)
+            return f"ASK {{ {self._entity()} wdt:{key} ?value . {self._tested('?value', key)} }}"
+        if choice < 0.04:
+            key = self.rng.choice(self.rng.choice((self._of_values, self._of_values, self._of_numbers)))
+            return f"SELECT ?x {{ {self._entity()} wdt:{key} ?x }}"
+        if choice < 0.1:
             return f"ASK {{ {self._link(self._entity())} }}"
-        if choice < 0.14:
+        if choice < 0.15:
             return f"SELECT (COUNT(?x) AS ?n) {{ {self._link('?x')} {self._class('?x', 0.25)} }}"
-        if choice < 0.18:
+        if choice < 0.185:
             return self._ranked()
         if choice < 0.46:
             pattern = self._attribute()

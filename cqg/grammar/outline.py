@@ -208,9 +208,14 @@ class Outline:
             fact.is_phrased = bool(key)
             if relation.label and not key.endswith(relation.operator or "\0"):
                 fact.repeat = relation.operator
+            if not relation.operator and node.scope.operator == "not" and self._is_repeated(relation.predicate):
+                fact.repeat = "once"
         self.facts[node] = fact
         self.roles |= {part: (fact, role) for role, part in fact.parts.items()}
         self.roles |= {part: (fact, "") for extra in fact.extras for part in _parts_of_extra(extra)}
+
+    def _is_repeated(self, predicate: str) -> bool:
+        return any(node.relation.predicate == predicate and node.operator in ("+", "*") for node in self.tree)
 
     def mediator_fact(self, node: Node) -> Fact | None:
         """A mediator with all its parts. One that no predicate leads to is said for its own sake, as in a count."""

@@ -19,6 +19,7 @@ NAME_ENDINGS: Final = ("label", "name", "title")  # of predicates whose values h
 # A fact held in a year. For "during" its dates may be missing, and for "lasting past" it did not end as the year began.
 PERIODS: Final = ("during", "lasting into", "lasting past")
 SCOPES: Final = ("not", "or", "optional")  # such a node stands for the one that it hangs from
+RANKS: Final = frozenset(("rank", "ranking", "ranked", "position", "place", "placing", "seed", "priority"))
 TIME_TYPE: Final = re.compile(r"(?i)(^|[#:./])(date|datetime(stamp)?|timestamp|gyear|gyearmonth)$")
 # Ranges that may or may not hold a time, so that the label decides.
 OPEN_TYPE: Final = re.compile(r"(?i)^$|^xsd:|/XMLSchema#|(^|[#:/])(literal|string|integer|time|instant|year)$")
@@ -42,6 +43,11 @@ class Relation:
     leaves_time: bool  # its parent is one
     kind: str  # of the node: "" for a variable, "entity", "class", "wording", "function", or a kind of value
     words: str  # of a class, a wording entity, a function or a boolean
+
+    @property
+    def is_rank(self) -> bool:
+        """Whether its value may be a place in an order, where "higher" means a smaller number."""
+        return not self.inverted and not RANKS.isdisjoint(self.reading.lower().split())
 
     @property
     def directed(self) -> str:

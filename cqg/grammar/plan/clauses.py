@@ -6,7 +6,7 @@ from typing import Final
 from cqg import english
 from cqg.grammar.drafts import flag_phrase
 from cqg.grammar.match import Fact, Use, is_flag
-from cqg.grammar.notation import IDIOM, OPEN_IDIOM, PREMODIFIER, STATEMENT, Pattern
+from cqg.grammar.notation import IDIOM, MODIFIER, OPEN_IDIOM, PREMODIFIER, STATEMENT, Pattern
 from cqg.grammar.outline import is_class, is_comparison
 from cqg.grammar.plan import comparisons, expressions, facts, groups, nouns, phrases
 from cqg.grammar.plan.planning import Planning
@@ -122,6 +122,9 @@ def clause(plan: Planning, node: Node, use: Use, marks: tuple[str, ...] = ()) ->
         # "The place that X died in", and not "the place that is the place of death of X".
         noun = nouns.noun_of(plan, parent) if len(siblings) == 1 else None
         patterns = [own for own in patterns if not own.noun or own.noun == noun] or patterns
+    if not plan.is_styled and use == "modifier":  # "the film directed by Ada"
+        short = [own for own in patterns if own.mark == MODIFIER]
+        patterns = short + [own for own in patterns if own.mark != MODIFIER]
     if not plan.is_styled and len(siblings) == 1 and not nouns.class_of(parent):
         is_inner, is_counted = parent is not plan.subject and use == "modifier", parent.operator == "count"
         is_named = is_inner and (phrases.names_one(plan, node) or not nouns.role_nouns(plan, parent))

@@ -55,6 +55,8 @@ def comparison(plan: Planning, node: Node, place: Place = "attribute") -> Text:
         options = OF_AMOUNTS.get(word, (word,)) if is_amount else COMPARATIVES[word]
         if place == "object" or (not plan.is_styled and place != "attribute"):
             options = tuple(option for option in options if option not in OF_SIZE)
+        if node.parent.relation.is_rank and word in ("more", "less"):
+            options = (f"{word} than",)
         if kind in ("", "function"):  # "over the budget of X" is no comparison
             options = tuple(option for option in options if option not in ("over", "above", "under", "below"))
         words: Parts = tuple(
@@ -95,6 +97,8 @@ def is_one_of(plan: Planning, top: Node) -> bool:
 
 def superlative(plan: Planning, node: Node) -> Text:
     words = SUPERLATIVES[operator_word(node)]
+    if node.parent.relation.is_rank and not node.parent.is_time:
+        return graded(plan, node, ("numerically", words[0]))
     if not plan.is_styled and not node.parent.is_time:  # these suit any measure: a rate, a price, a population
         words = ("highest", "largest") if node.operator == "max" else ("lowest", "smallest")
     return graded(plan, node, (plan.choose(node, "superlative", *words),))

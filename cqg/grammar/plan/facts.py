@@ -40,6 +40,7 @@ from cqg.grammar.template import CASUAL_END, COMMAND_END
 from cqg.graph import Node
 
 REPEATS: Final = {
+    "once": ("directly",),
     "+": ("directly", "or", "indirectly"),
     "*": ("(", "in", "zero", "or", "more", "steps", ")"),
     "?": ("(", "in", "at most", "one", "step", ")"),
@@ -173,6 +174,8 @@ def _spot(plan: Planning, fact: Fact, spot: Spot, is_first: bool = False) -> Par
         return comparisons.ranking_adverb(plan, node)
     if preposition and node.relation.kind in ("year", "date"):
         preposition = ("in",) if node.relation.kind == "year" else ("on",)
+    elif preposition == ("on",) and node.relation.kind == "number":  # a year without its datatype
+        preposition = ("in",)
     if twin := plan.outline.twins.get(node):
         both = ("both",) if node.scope.operator == "not" else plan.choose(node, "both", "both", "").split()
         names = phrases.phrase(plan, node), "and", phrases.phrase(plan, twin)
