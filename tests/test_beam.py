@@ -280,9 +280,8 @@ def test_the_dataflow_job_graph_builds_offline(write_lines, tmp_path):
         "--sdk_location=container",
         "--machine_type=g2-standard-8",
         "--disk_size_gb=50",
-        "--experiments=no_use_multiple_sdk_containers",
         "--device=cuda",
-        "--dataflow_service_options=worker_accelerator=type:nvidia-l4;count:1;install-nvidia-driver:latest",
+        "--dataflow_service_options=worker_accelerator=type:nvidia-l4;count:1;install-nvidia-driver:latest;use_nvidia_mps",
     ]
     code = (
         "import sys, json, beam_jobs.generate as job;"

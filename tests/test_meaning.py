@@ -45,6 +45,7 @@ def test_every_further_wording_holds_every_name_and_value(generator):
         (select("?x a :Ship OPTIONAL { ?x :owner ?o OPTIONAL { ?o :coach ?c } } FILTER (!BOUND(?c))"), "!BOUND"),
         (select("?x a :Ship OPTIONAL { ?x :owner ?o } MINUS { ?o :coach :Kim }"), "may be unbound"),
         (select("{ SELECT ?x { ?x a :Ship } LIMIT 2 }", head="(COUNT(?x) AS ?n)"), "LIMIT"),
+        (select("?y p:P2043 ?s . ?s psv:P2043 ?v . ?v psv:P2043 ?w . ?w wikibase:quantityAmount ?x"), "value node"),
         (select("?x :motto ?m FILTER (LCASE(?m) = ?m)"), "with itself"),
         (select("?x a/rdfs:subClassOf* :Ship MINUS { ?x a :Ship }"), "with and without its subclasses"),
     ],

@@ -14,13 +14,14 @@ from cqg.augment.like import Template, read_templates
 from cqg.augment.questions import Questions
 from cqg.augment.sampler import Sampler, parse_mix
 from cqg.augment.view import View
+from cqg.collector import collector_paused
 from cqg.grammar.variety import DEFAULT_STYLES
 from cqg.records import read_names
 from cqg.records.files import as_paths
 from cqg.records.splits import DEFAULT_SHARES, PARTS, check_shares, part_of
 from cqg.runtime import Generator
 from cqg.runtime.bundle import Bundle
-from cqg.runtime.generator import MAX_QUESTIONS, collector_paused
+from cqg.runtime.generator import MAX_QUESTIONS
 
 DEFAULT_COUNT = 10_000
 SHARD_RECORDS = 25_000

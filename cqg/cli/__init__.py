@@ -7,6 +7,7 @@ import sys
 from importlib import import_module
 
 from cqg.cli.guard import guard_inputs
+from cqg.collector import collector_paused
 
 COMMANDS = {
     "generate": "write a question for each query in a file",
@@ -32,7 +33,8 @@ def main(argv: list[str] | None = None) -> int:
         for name, summary in COMMANDS.items():
             command = commands.add_parser(name, help=summary, description=summary)
             if argv[:1] == [name]:
-                module = import_module(f"cqg.cli.{name.replace('-', '_')}")
+                with collector_paused():
+                    module = import_module(f"cqg.cli.{name.replace('-', '_')}")
                 module.add_arguments(command)
                 command.set_defaults(run=module.run)
         arguments = parser.parse_args(argv)

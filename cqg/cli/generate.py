@@ -13,10 +13,11 @@ from typing import Any, NamedTuple
 from cqg.cli.guard import guard_inputs
 from cqg.cli.options import add_generating_arguments, options_from
 from cqg.cli.workers import in_order
+from cqg.collector import collector_paused
 from cqg.records import open_writer
 from cqg.records.reading import parsed, read_unparsed
 from cqg.records.writing import Write, check_format, ready_to_write, stream_writer
-from cqg.runtime.generator import CHUNK, collector_paused
+from cqg.runtime.generator import CHUNK
 from cqg.runtime.options import Options
 from cqg.runtime.rows import Row, make_rows
 

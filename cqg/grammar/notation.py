@@ -42,7 +42,7 @@ ROLE: Final = re.compile(r"\{(\w*)[!^*]?(?:=([^}]*))?\}")
 SPOT: Final = re.compile(r'(?:\[(\w+)\] )?("?)\{(\w*)([!^*]?)(?:=([^}]*))?\}("?)')
 SIGNS: Final = {"^": "rank", "*": "adjective"}
 STRAY: Final = re.compile(r"[{}()|]")
-STATEMENT_START: Final = re.compile(r"(\{\w+\}|people|they) [a-z]")
+STATEMENT_START: Final = re.compile(r"(\{\w+\}|people|they) [^\W\d]")
 PHRASE: Final = re.compile(r"(?:(?:\{(\w+)\} )?([=+~<:^]|\?\+?) )?(.+)")
 
 

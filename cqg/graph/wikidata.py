@@ -129,6 +129,8 @@ def _skip_value_nodes(parts: list[Pattern], uses: Uses) -> None:
         held = [(own, link) for own, link in entries if link.subject == entry.object]
         if uses[entry.object] > 1 + len(held):
             raise unsupported("a value node that is selected or tested")
+        if entry not in part.links:
+            raise unsupported("a value node within another")
         part.links.remove(entry)
         if not any(own is part for own, _ in held):
             held.append((part, Link(entry.subject, plain, entry.object)))

@@ -1,12 +1,12 @@
 """The Generator: SPARQL in, questions out."""
 
-import gc
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager, nullcontext
+from contextlib import nullcontext
 from itertools import islice
 from pathlib import Path
 
+from cqg.collector import collector_paused
 from cqg.grammar.variety import DEFAULT_STYLES, STYLES
 from cqg.graph import Names, Schema, ShapeReader
 from cqg.records import BadRecord, Record, read_names
@@ -23,18 +23,6 @@ MAX_QUESTIONS = 100
 MAX_PARSES_KEPT = 20_000
 MAX_DEFAULT_THREADS = 3  # beyond them, the one that holds Python's lock is the limit
 MIN_FOR_THREADS = 256  # records
-
-
-@contextmanager
-def collector_paused() -> Iterator[None]:
-    """Results hold no cycles, yet making them sets off collections of the whole heap that cost more than they do."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()
 
 
 class Generator:
@@ -58,7 +46,8 @@ class Generator:
             raise ValueError(f"the styles are {', '.join(STYLES)}, not {', '.join(styles) or 'none'}")
         if cache < 0 or (threads is not None and threads < 1):
             raise ValueError("`cache` cannot be negative" if cache < 0 else "`threads` must be at least 1")
-        opened = Bundle.open(bundle)
+        with collector_paused():
+            opened = Bundle.open(bundle)
         self._assets = assets = opened.assets
         own = schema if isinstance(schema, Schema) else Schema.load_all(schema)
         assets.schema = assets.schema.extended(own) if own else assets.schema
