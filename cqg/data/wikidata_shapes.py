@@ -45,7 +45,7 @@ class WikidataMaker:
         self._of_values = [
             iri.removeprefix(wikidata.DIRECT)
             for iri, facts in sorted(schema.predicates.items())
-            if iri.startswith(wikidata.DIRECT) and facts.get("range")
+            if iri.startswith(wikidata.DIRECT) and facts.get("range") and facts.get("label")
         ]
         self._of_numbers = [key for key in self._of_values if "decimal" in self._facts(key).range]
         self._variables = 0
