@@ -91,3 +91,9 @@ def test_no_choice_drops_a_name():
         for draw in range(40):
             tokens = drawn_wording(tree, PHRASEBOOK, rng, is_command=draw % 4 == 0)
             assert {node.slot for node in tree if node.slot >= 0} <= set(tokens), query
+
+
+def test_the_model_drops_no_relation_that_needs_no_word(generator):
+    query = "SELECT ?x { ?x wdt:P39 ?y . ?y wdt:P279 wd:Q1 . ?x wdt:P569 ?d FILTER (YEAR(?d) = 1945) }"
+    (result,) = generator.generate([{"sparql": query, "names": {"Q1": "president"}}])
+    assert re.search("serv|position|office", result.question)

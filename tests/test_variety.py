@@ -113,3 +113,18 @@ def test_a_rank_is_never_high_or_low(generator, label, test):
     (result,) = generator.generate([f"{PREFIX} SELECT ?x {{ ?x a :Team ; :{label} ?r {test}"], 30)
     assert result.questions
     assert [own for own in result.questions if re.search("high|low|above|below|over|under", own)] == []
+
+
+@pytest.mark.parametrize(
+    ("phrases", "pattern", "expected"),
+    [
+        ({"P57": ["{o} helmed/helm {s}"]}, "wd:Q1 wdt:P57 ?x", "helmed"),
+        ({"director": ["{o} helmed/helm {s}"]}, "wd:Q1 wdt:P57 ?x", "helmed"),
+        ({"P166": ["{s} bagged/bag {o}"]}, "wd:Q1 p:P166 [ ps:P166 ?x ; pq:P585 '2001'^^xsd:gYear ]", "bag"),
+        ({"film": ["= flick"]}, "?x wdt:P57 wd:Q1 ; wdt:P31 wd:Q2", "flick"),
+    ],
+)
+def test_a_users_phrases_win_over_what_the_model_has_learned(generator, phrases, pattern, expected):
+    record = {"sparql": f"SELECT ?x {{ {pattern} }}", "names": {"Q1": "Ada", "Q2": "film"}}
+    assert generator.generate([record])[0].method == "model"
+    assert expected in Generator(schema=Schema(phrases=phrases), device="cpu").generate([record])[0].question

@@ -11,6 +11,7 @@ from cqg.check.order import is_flipped, is_misattached, places_of
 from cqg.english import ARTICLES, AUXILIARIES, PREPOSITIONS, word_set
 from cqg.grammar.operators import TEXT_TESTS, operator_words
 from cqg.grammar.phrasebook import label_words
+from cqg.grammar.signatures import entry_key
 from cqg.grammar.template import QUOTE, Tokens
 from cqg.graph import Node
 from cqg.graph.tree import ORDERINGS
@@ -78,6 +79,20 @@ def relation_missing(candidate: Candidate, tree: list[Node], lexicon: Lexicon) -
     return None
 
 
+def relation_unmarked(candidate: Candidate, tree: list[Node], lexicon: Lexicon) -> Fault | None:
+    """The search asks for no word where a preposition can say a relation. Without types, it may have been dropped."""
+    links = [node.relation for node in tree if node.relation.label and not node.relation.words]
+    if len(links) < 2 or not lexicon.is_exact or not _is_untyped(tree):
+        return None
+    tokens = set(candidate.tokens)
+    for node in tree:
+        relation = node.relation
+        is_direct = relation in links and not relation.is_mediator and not node.parent.relation.is_mediator
+        if is_direct and tokens.isdisjoint(lexicon.related.get(entry_key(relation)) or label_words(relation)):
+            return f"no word says the relation {relation.label!r}"
+    return None
+
+
 def relation_reversed(candidate: Candidate, tree: list[Node], lexicon: Lexicon) -> Fault | None:
     for node in tree:
         if node.relation.label and not node.relation.words and is_flipped(candidate.tokens, node, lexicon):
@@ -114,6 +129,7 @@ RULES: tuple[Callable[[Candidate, list[Node], Lexicon], Fault | None], ...] = (
     wrong_question_kind,
     repetition,
     relation_missing,
+    relation_unmarked,
     relation_reversed,
     class_split,
     operator_apart,

@@ -99,6 +99,15 @@ class Phrasebook:
             if roles - {"s", "o"} or (len(roles) < 2 and pattern.mark not in (NOUN, SCALE)):
                 raise ValueError(f"the phrase {pattern.key!r} needs just the roles {{s}} and {{o}}")
 
+    def is_own(self, relation: Relation) -> bool:
+        """Whether a user's phrases may have a say in its wording."""
+        if not self.own_keys:
+            return False
+        property_ = wikidata.split_property(relation.predicate)[1]
+        names = relation.predicate, relation.inverse, relation.label.lower(), property_, QUALIFIER + property_
+        types = relation.parent_type, relation.node_type, relation.words.lower()
+        return not self.own_keys.isdisjoint((*names, *types, self.find(relation)[0]))
+
     def of_class(self, words: str) -> tuple[Pattern, ...]:
         """The nouns for a class. A predicate may have the same words for its label."""
         return tuple(own for own in self.patterns(words.lower()) if own.mark == NOUN and not own.about)

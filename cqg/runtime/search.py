@@ -81,7 +81,7 @@ class Search:
     def __init__(self, searcher: Searcher, model: Model, options: dict[str, Any], threads: int) -> None:
         self.searcher, self.model, self.options, self.threads = searcher, model, options, threads
         self.count = 0
-        self._size = model.batch_size // 2 if threads > 1 else model.batch_size
+        self._size = model.batch_size
         self._open: dict[int, list[Problem]] = {}
         self._full: list[list[Problem]] = []
         self._pool: Any = None

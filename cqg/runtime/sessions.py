@@ -49,7 +49,7 @@ class _Sessions:
 class HostModel(_Sessions):
     """Every score goes to the search, which is cheap where they share a memory."""
 
-    batch_size = 192
+    batch_size = 96
 
     def encode(self, arrays: dict[str, Ids]) -> dict[str, Any]:
         return dict(
@@ -70,7 +70,7 @@ class HostModel(_Sessions):
 class DeviceModel(_Sessions):
     """The memory and the state stay on the device. Only each hypothesis's likeliest tokens come back."""
 
-    batch_size = 4096
+    batch_size = 2048
 
     def decode(self, arrays: dict[str, Ids], search: _core.BeamSearch) -> Weights | None:
         binding = self.encoder.io_binding()

@@ -103,9 +103,7 @@ class Writer:
         return Attempt(request, tree, self.searcher.problem(tree, request.sub_questions) if is_models else None)
 
     def _was_trained_on(self, relation: Relation) -> bool:
-        keys = relation.predicate, relation.inverse, relation.parent_type, relation.node_type
-        is_rephrased = self.phrasebook.own_keys.intersection((*keys, relation.label.lower(), relation.words.lower()))
-        return not is_rephrased and role_of(relation) in self.assets.vocabulary.symbol_ids
+        return not self.phrasebook.is_own(relation) and role_of(relation) in self.assets.vocabulary.symbol_ids
 
     def _check(self, found: Found, attempt: Attempt) -> None:
         attempt.weights, lexicon = found.weights, self.assets.lexicon
