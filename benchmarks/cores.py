@@ -22,7 +22,7 @@ from cqg.runtime import Generator
 from cqg.runtime.search import Ids, Weights
 from cqg.runtime.sessions import HostModel
 
-MADE_UP, RECORDS = 100_000, 200_000
+MADE_UP, RECORDS = 60_000, 100_000
 
 
 class Timed(HostModel):

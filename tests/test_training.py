@@ -195,6 +195,7 @@ def test_a_model_learns_from_the_grammar(data, tmp_path, monkeypatch):
     monkeypatch.setattr(recipe, "STYLE_ROUNDS", 1)
     monkeypatch.setattr(phrased_lexicon, "MIN_FAMILIAR", 1)
     settings = read_settings(ROOT / "configs" / "default.toml")
+    settings["data"]["constructed_wikidata"] = 300
     settings["data"] |= {"train": ["webqsp"], "constructed": 500}
     settings["model"] |= {"embedding": 32, "hidden": 64}
     settings["train"] |= {"epochs": 12, "batch_size": 32, "bfloat16": False}
