@@ -3,10 +3,12 @@
 import re
 from collections.abc import Callable
 from functools import cache
+from operator import methodcaller
 from pathlib import Path
 from typing import Final
 
 ADJECTIVE: Final = "<adjective>"  # "German" for Germany
+LANGUAGE: Final = "<language>"  # "German" for German Language
 DAY_FIRST, ISO_DATE = "<day first>", "<iso date>"
 IN_GROUPS, IN_WORDS = "<in groups>", "<in words>"  # "2,500,000" and "2.5 million"
 MONTHS: Final = "January February March April May June July August September October November December".split()  # noqa: SIM905
@@ -19,6 +21,12 @@ POWERS: Final = ((10**12, "trillion"), (10**9, "billion"), (10**6, "million"))
 def country_adjectives() -> dict[str, str]:
     lines = Path(__file__).with_name("countries.txt").read_text(encoding="utf-8").splitlines()
     return {name: line.partition(": ")[0] for line in lines for name in line.partition(": ")[2].split("; ")}
+
+
+def _language(name: str) -> str:
+    """Longer names keep the word: "American Sign Language"."""
+    first, _, last = name.partition(" ")
+    return first if last in ("language", "Language") and first not in ("Sign", "The") and first.istitle() else name
 
 
 def _day_first(text: str) -> str:
@@ -45,8 +53,13 @@ def _in_words(text: str) -> str:
 
 RESPELLINGS: dict[str, Callable[[str], str]] = {
     ADJECTIVE: lambda name: country_adjectives()[name],
+    LANGUAGE: _language,
     DAY_FIRST: _day_first,
     ISO_DATE: _iso_date,
     IN_GROUPS: _in_groups,
     IN_WORDS: _in_words,
+}
+# A phrase may put one of these nouns after a name that already ends in it: "has {o} hair".
+ECHOES: dict[str, Callable[[str], str]] = {
+    noun: methodcaller("removesuffix", " " + noun) for noun in ("hair", "eyes", "newspaper", "beer")
 }

@@ -86,7 +86,11 @@ def _after_verb(clause: Clause, many: bool, is_person: bool) -> Parts:
             determiner = () if role.determiner in (("a",), ("an",)) else role.determiner
             role = replace(role, is_plural=True, determiner=determiner, modifiers=tuple(map(_of_many, role.modifiers)))
         parts = role, *parts
-    return tuple([("their" if many or is_person else "its") if part is Pronoun.POSSESSIVE else part for part in parts])
+    return _with_pronouns(parts, many or is_person)
+
+
+def _with_pronouns(parts: Parts, are_they: bool) -> Parts:
+    return tuple([("their" if are_they else "its") if part is Pronoun.POSSESSIVE else part for part in parts])
 
 
 def parts_of(form: Form) -> Parts:
@@ -121,16 +125,17 @@ def _around_gap(form: Form) -> Parts:
     clause, kind, gap = form.clause, form.kind, form.clause.gap
     assert gap
     many = is_plural(clause.subject)
+    tail = _with_pronouns(clause.tail, many)
     rest, preposition = _after_verb(clause, many, False), (gap.preposition,) if gap.preposition else ()
     if kind in ("asked", "fronted", "inverted"):
         middle = () if kind == "fronted" else (*preposition, form.subject) if kind == "inverted" else preposition
-        return *_inverted(clause, clause.subject), *rest, *middle, *clause.tail
+        return *_inverted(clause, clause.subject), *rest, *middle, *tail
     start = clause.subject, *_finite(clause, many), *rest
     if kind == "echo":
         return *start, *preposition, form.subject
     if kind in ("where", "in which"):
-        return *((gap.wh,) if kind == "where" else (gap.preposition, "which")), *start, *clause.tail
-    relative = *start, *preposition, *clause.tail
+        return *((gap.wh,) if kind == "where" else (gap.preposition, "which")), *start, *tail
+    relative = *start, *preposition, *tail
     if kind == "predicate":
         someone = (
             ("are", "people" if form.is_person else "things")

@@ -129,7 +129,7 @@ def _words(mark: str, body: str) -> list[str | Spot]:
         preposition, opening, role, sign, meaning, closing = found.groups("")
         if opening or closing:
             words.append(QUOTE)
-        is_name = sign == "!" or mark == PREMODIFIER or (bool(words) and words[-1] in NAMING_WORDS)
+        is_name = sign == "!" or mark == PREMODIFIER or _asks_for_name(words)
         takes = f"={meaning.lower()}" if meaning else SIGNS.get(sign) or ("name" if is_name else "anything")
         words.append(Spot(role.lower(), preposition, takes))
     words += _tokens(body[start:])
@@ -137,6 +137,13 @@ def _words(mark: str, body: str) -> list[str | Spot]:
         if at and isinstance(word, Spot) and word.takes == "anything" and _starts_with_plural(words[at + 1 : at + 3]):
             words[at] = Spot(word.role, word.preposition, "amount")
     return words
+
+
+def _asks_for_name(words: list[str | Spot]) -> bool:
+    """Whether only a name can follow, as after "called" or "{s} 's child"."""
+    if not words:
+        return False
+    return words[-1] in NAMING_WORDS or (words[-2:-1] == ["'s"] and words[-1] not in PREPOSITIONS)
 
 
 def _starts_with_plural(words: list[str | Spot]) -> bool:

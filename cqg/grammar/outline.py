@@ -188,9 +188,17 @@ class Outline:
             is_counted=node in self.pairs,
             words=relation.words,
             kind=relation.kind if node.slot not in self.countries else "country",
-            is_bare=node.is_variable and not (node.children or node.references),
+            is_bare=node.is_variable and not node.children and (not node.references or self.is_asked_next(node)),
             is_long=is_described and any(map(is_class, node.children)) and not node.relation.parent_type,
         )
+
+    def is_asked_next(self, node: Node) -> bool:
+        """Whether a statement's value is only the second of two columns, whose first is a qualifier of it."""
+        asked, root = node.parent.parent, self.tree[0]
+        if not node.relation.predicate.startswith(wikidata.VALUE) or asked.operator != "each" or node.children:
+            return False
+        columns = [own.meant for own in root.children if own is not asked]
+        return columns == [asked, node] and len(node.references) == 1 and len(asked.children) == 1
 
     def _add_fact(self, node: Node) -> None:
         relation = node.relation

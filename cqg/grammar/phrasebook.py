@@ -196,7 +196,7 @@ class Phrasebook:
                 is_name = (is_exact and (len(words) > 1 or relation.kind != "wording")) or (at > 0 and not is_title)
                 if word != word.lower() and (is_name or word[1:] != word[1:].lower()):
                     casing[word.lower()] = word
-        casing |= {word + "s": cased + "s" for word, cased in casing.items() if cased.isupper() and len(word) > 1}
+        casing = {word + "s": cased + "s" for word, cased in casing.items() if len(word) > 1} | casing
         return {word: cased for word, cased in casing.items() if word not in english.FUNCTION_WORDS}
 
 

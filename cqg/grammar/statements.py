@@ -84,6 +84,7 @@ def _asking_for(role: str, noun: Words, plain: list[Pattern], patterns: list[Pat
         if value_noun := _filling(VALUE_NOUN, own):
             words = (*opening, "for", Spot("s"), "'s", *value_noun, Spot("o", takes="name"))
             found.append(own.reworded(words, about=role, noun=(), adverb=(), cost=own.cost + BY_ROLE))
+            found.append(own.reworded(words[:-1], about=role, noun=(), adverb=(), cost=own.cost + BY_ROLE))
         words = (*opening, "when", *_filling(FACT, own))
         found.append(own.reworded(words, about=role, noun=(), adverb=(), cost=own.cost + BY_CLAUSE))
     return found

@@ -6,15 +6,17 @@ from typing import Final
 from cqg.english import AUXILIARIES, FUNCTION_WORDS, PREPOSITIONS, is_participle, stem, word_set
 from cqg.grammar.template import SILENT, Token, Tokens
 
-FILLERS: Final = word_set("thing things something named called name names whose among true")
+FILLERS: Final = word_set("thing things something named called name names among true")
 FORMAL: Final = word_set("earlier later prior higher lower smaller larger count")  # each has a plainer word
+RELATIVES: Final = word_set("that where whose who when")
 HAVING: Final = word_set("has have with")
 BEING: Final = word_set("is are was were")
 STRANDING: Final = AUXILIARIES | PREPOSITIONS  # after a preposition, these show that its object has moved away
 LONG: Final = 9  # tokens, past which a preposition at the end is far from its object
-# Both are weighed against a likeness from 0 to 1.
+# These are weighed against a likeness from 0 to 1.
 EXTRA_WORD: Final = 0.05
-FAULT: Final = 0.25
+FAULT: Final = 0.4
+HARDLY_STIFFER: Final = 0.2
 
 
 def _is_fault(word: str, second: Token, third: Token) -> bool:
@@ -25,14 +27,14 @@ def _is_fault(word: str, second: Token, third: Token) -> bool:
         return second == "the" or (isinstance(second, int) and third == "as")
     if word in PREPOSITIONS:
         return second in STRANDING
-    if word == "and":  # "is by Ada and is from 1990"
-        return second in AUXILIARIES
+    if word == "and":  # "is by Ada and is from 1990", "that Ada wrote and that Bo read"
+        return second in AUXILIARIES or second in RELATIVES
     if word == "that" or word == "who":  # "that is by Ada"
         return second in BEING and isinstance(third, str) and (third in PREPOSITIONS or is_participle(third))
     return (word == "a" or word == "an") and third == "that"  # people say "the"
 
 
-def _faults(tokens: Tokens) -> int:
+def count_faults(tokens: Tokens) -> int:
     words = [token for token in tokens if token not in SILENT]
     count = int(len(words) > LONG and words[-1] in PREPOSITIONS)
     words += ["", ""]
@@ -48,14 +50,14 @@ def _faults(tokens: Tokens) -> int:
     return count
 
 
-def stiffness(tokens: Tokens, fewest: int) -> float:
+def stiffness(tokens: Tokens, faults: int, fewest: int) -> float:
     """Where the shortest wording has `fewest` tokens."""
-    return FAULT * _faults(tokens) + EXTRA_WORD * max(len(tokens) - fewest - 2, 0)
+    return FAULT * faults + EXTRA_WORD * max(len(tokens) - fewest - 2, 0)
 
 
 def most_natural(wordings: Sequence[Tokens]) -> list[int]:
     """The places of the wordings that are hardly stiffer than the least stiff one."""
     fewest = min([len(tokens) for tokens in wordings])
-    scores = [stiffness(tokens, fewest) for tokens in wordings]
-    limit = min(scores) + FAULT - EXTRA_WORD
+    scores = [stiffness(tokens, count_faults(tokens), fewest) for tokens in wordings]
+    limit = min(scores) + HARDLY_STIFFER
     return [at for at, score in enumerate(scores) if score < limit]

@@ -6,7 +6,7 @@ from typing import Final, TypeAlias, TypedDict
 
 from cqg.english import article
 from cqg.english.articles import ARTICLE_BEFORE, PLURAL_THE, SOFT_THE
-from cqg.english.respelling import RESPELLINGS
+from cqg.english.respelling import ECHOES, RESPELLINGS
 from cqg.graph import Slot
 
 Token: TypeAlias = str | int  # a word, or a slot's number
@@ -58,6 +58,9 @@ class Template:
                 blank = Blank(text + space + quote, token, ARTICLE_BEFORE.get(before), RESPELLINGS.get(respelling))
                 self._blanks.append(blank)
                 text, space, before, respelling = quote, " ", "", ""
+            elif not text and self._blanks and token in ECHOES and self._blanks[-1].respell is None:
+                self._blanks[-1].respell = ECHOES[token]
+                text, before = " " + token, token
             elif text and token not in SPECIAL:  # most tokens
                 text, space, before = text + space + casing.get(token, token), " ", token
             elif token in RESPELLINGS:

@@ -6,7 +6,7 @@ from typing import Final
 
 from cqg.english import ARTICLES, AUXILIARIES, FUNCTION_WORDS
 from cqg.grammar.outline import Outline
-from cqg.grammar.stiffness import stiffness
+from cqg.grammar.stiffness import count_faults, stiffness
 from cqg.grammar.style import Draw, Point, Wordings
 from cqg.grammar.template import CASUAL_END, COMMAND_END, ENDINGS, MARKS, SILENT, Tokens
 from cqg.graph import QueryError
@@ -14,7 +14,7 @@ from cqg.graph import QueryError
 STYLES: Final = ("question", "command", "casual", "keywords")
 DEFAULT_STYLES: Final = STYLES[:3]
 STYLES_ENDING: Final = {COMMAND_END: {"command"}, CASUAL_END: {"casual", "keywords"}}
-SPARE: Final = 1  # different wordings beyond those that are wanted, so that the worst can be left
+MAX_SPARE: Final = 4  # wordings beyond those that are wanted, each drawn so that a stiff one can be left
 MAX_REPEATS: Final = 4  # draws in a row that bring nothing new
 NOISE: Final = 1.0  # at which the style's preferences hardly count
 NOT_KEYWORDS: Final = ARTICLES | AUXILIARIES | MARKS | {"what", "which", "who", "'s", "that"}
@@ -41,6 +41,7 @@ def _is_one_relation(outline: Outline) -> bool:
 class Candidate:
     def __init__(self, tokens: Tokens, traits: int) -> None:
         self.tokens, self.traits = tokens, traits
+        self.faults = count_faults(tokens)
         self.stiffness = 0.0
         self.likeness = 0.0  # to the nearest of those that have been taken
 
@@ -73,13 +74,18 @@ class Pool:
             bit = self._bits[trait] = 1 << len(self._bits)
         return bit
 
+    def count_stiff(self) -> int:
+        """How many have more faults than another."""
+        faults = [own.faults for own in self.candidates.values()]
+        return len(faults) - faults.count(min(faults))
+
     def most_unlike(self, taken: int, count: int) -> list[Tokens]:
         """After the first `taken`, each is the one that is least like the nearest before it, and least stiff."""
         candidates = list(self.candidates.values())
         fewest = min([len(own.tokens) for own in candidates])
         latest, left = candidates[:taken], candidates[taken:]
         for own in left:
-            own.stiffness = stiffness(own.tokens, fewest)
+            own.stiffness = stiffness(own.tokens, own.faults, fewest)
         chosen: list[Tokens] = []
         while left and len(chosen) < count:
             best = left[0]
@@ -105,7 +111,10 @@ def further_wordings(
     uses: dict[Point, list[int]] = {}
     taken = sum([pool.add(tokens) for tokens in chosen])
     turn = commands = 0
-    while len(pool.candidates) < taken + count + SPARE and repeats < MAX_REPEATS + count // 2:
+    while repeats < MAX_REPEATS + count // 2:
+        spare = len(pool.candidates) - taken - count
+        if spare >= 0 and spare >= min(pool.count_stiff(), MAX_SPARE):
+            break
         # Where questions have run out, commands may still differ.
         is_stuck = repeats > 1 and "command" in styles and 3 * commands < count
         style = "command" if is_stuck else turns[turn % len(turns)]

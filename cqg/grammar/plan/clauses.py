@@ -122,12 +122,15 @@ def clause(plan: Planning, node: Node, use: Use, marks: tuple[str, ...] = ()) ->
         # "The place that X died in", and not "the place that is the place of death of X".
         noun = nouns.noun_of(plan, parent) if len(siblings) == 1 else None
         patterns = [own for own in patterns if not own.noun or own.noun == noun] or patterns
+    if plan.is_draw and use == "modifier":  # not "with Ada as a member"
+        patterns = [own for own in patterns if not (fact.is_attribute(own) and own.words[2] == "a")] or patterns
     if not plan.is_styled and use == "modifier":  # "the film directed by Ada"
         short = [own for own in patterns if own.mark == MODIFIER]
         patterns = short + [own for own in patterns if own.mark != MODIFIER]
     if not plan.is_styled and len(siblings) == 1 and not nouns.class_of(parent):
         is_inner, is_counted = parent is not plan.subject and use == "modifier", parent.operator == "count"
-        is_named = is_inner and (phrases.names_one(plan, node) or not nouns.role_nouns(plan, parent))
+        is_vague = nouns.is_person(plan, parent) and is_closed(plan, node)  # not "someone who founded X"
+        is_named = is_inner and (phrases.names_one(plan, node) or not nouns.role_nouns(plan, parent) or is_vague)
         if is_named or (
             is_counted and node.relation.inverted and nouns.is_person(plan, parent)
         ):  # "the founder of X", "How many founders does X have?"
@@ -149,7 +152,9 @@ def _repeats_noun(fact: Fact, pattern: Pattern, own_nouns: set[str], is_sole: bo
 def _without_patterns(plan: Planning, node: Node, use: Use) -> Clause | Fragment:
     relation, operator, says = node.relation, node.relation.directed, (node,)
     if is_class(node):
-        return Clause("is", (), role=NounPhrase(nouns.class_noun(plan, node), ("a",)), says=(node, *node.children))
+        is_second = nouns.class_of(node.parent) not in (None, node)
+        role = NounPhrase(nouns.class_noun(plan, node), ("a",))
+        return Clause("is", (), adverb=("also",) if is_second else (), role=role, says=(node, *node.children))
     if is_flag(relation):
         verb, *rest = english.tokenize(flag_phrase(relation.label))
         return Clause(verb, tuple(rest), is_negated=relation.words == "false", says=says)

@@ -5,7 +5,7 @@ from typing import Final
 
 from cqg import english
 from cqg.english.respelling import ADJECTIVE
-from cqg.grammar.forms import ending
+from cqg.grammar.forms import PLURALS, ending
 from cqg.grammar.match import Fact
 from cqg.grammar.notation import (
     BESIDE_ROLES,
@@ -65,12 +65,33 @@ def fragment(plan: Planning, fact: Fact, pattern: Pattern, beside: Part = None) 
     if pattern.mark in (IDIOM, OPEN_IDIOM):
         plan.mark = CASUAL_END if pattern.is_terse else COMMAND_END if pattern.words[0] in COMMAND_VERBS else ""
     parts = _ending(plan, fact, words, (*extra, "now") if fact.is_now else extra)
+    if pattern.mark in (IDIOM, OPEN_IDIOM):
+        parts = _agreeing(parts, beside)
     return Fragment(pattern.mark, Text(parts, fact.nodes))
+
+
+def _agreeing(parts: Parts, asked: Part) -> Parts:
+    """An idiom is written for one thing, and may be about several: "where are films by Ada set"."""
+    agreed = list(parts)
+    for at, part in enumerate(parts):
+        if at and isinstance(part, NounPhrase) and part.is_plural and part is not asked:
+            verb = at - 1 if _is_singular_verb(parts[at - 1]) else at + 1
+            if verb < len(parts) and _is_singular_verb(parts[verb]):
+                agreed[verb] = PLURALS[parts[verb]]
+            agreed[at:] = ["their" if own == "its" else own for own in agreed[at:]]
+    return tuple(agreed)
+
+
+def _is_singular_verb(part: Part) -> bool:
+    return type(part) is str and part in PLURALS
 
 
 def statement(plan: Planning, fact: Fact, pattern: Pattern) -> Clause:
     before, extra = _adjuncts(plan, fact, pattern)
-    is_now, says, words = fact.is_now, fact.nodes, pattern.words
+    is_now, says = fact.is_now, fact.nodes
+    words: Parts = pattern.words
+    if "its" in words:
+        words = tuple([Pronoun.POSSESSIVE if word == "its" else word for word in words])
     if fact.is_attribute(pattern):
         noun = (*(("current",) if is_now else ()), *_filled(plan, fact, pattern.noun))
         clause = attribute(plan, fact.parts[pattern.about], noun, pattern.words[2] == "the", before)
@@ -94,8 +115,7 @@ def statement(plan: Planning, fact: Fact, pattern: Pattern) -> Clause:
         complement = _ending(plan, fact, words[-2:], extra)
         clause.role = NounPhrase(_filled(plan, fact, pattern.noun), (article,), before, complement)
     elif pattern.about == fact.own and fact.own:
-        own = tuple(Pronoun.POSSESSIVE if word == "its" else word for word in words[2:])
-        clause.rest = _ending(plan, fact, own, extra)
+        clause.rest = _ending(plan, fact, words[2:], extra)
     else:
         _around_gap(plan, fact, clause, (*words[:3], *before, *words[3:]), extra)
     return clause

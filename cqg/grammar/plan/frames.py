@@ -63,11 +63,15 @@ class Asking:
             return late
         return self._around(ranked[0] if ranked else main, told)
 
-    def _place_as_main(self, child: Node) -> tuple[bool, bool, bool, int]:
-        """One that could give the node its noun is better used for that."""
+    def _place_as_main(self, child: Node) -> tuple[bool, bool, bool, bool, int]:
+        """One that could give the node its noun is better used for that. A gap reads worst in a relative clause."""
         plan = self.plan
-        gives_noun = not plan.is_styled and not nouns.class_of(self.node) and links.can_head(plan, self.node, child)
-        return not _refers(child), clauses.is_closed(plan, child), gives_noun, -child.index
+        if plan.is_styled:
+            return not _refers(child), True, clauses.is_closed(plan, child), False, -child.index
+        gives_noun = not nouns.class_of(self.node) and links.can_head(plan, self.node, child)
+        are_short = all(links.is_short(plan, own) for own in phrases.told(plan, self.node))
+        has_gap = are_short and links.is_object(plan, child) and not links.gives_good_noun(plan, self.node, child)
+        return not _refers(child), not has_gap, clauses.is_closed(plan, child), gives_noun, -child.index
 
     def _leaders(self, ranked: Node) -> Parts:
         """ "What are the 3 tallest towers in Oslo?" Empty unless the first few are asked for."""
@@ -109,11 +113,15 @@ class Asking:
     def _has_complement(self) -> bool:
         return bool(phrases.complement(self.plan, self.node))
 
-    def _opening(self, main: Node, many: bool, needs_noun: bool = False) -> Part:
-        """The question word, with the node's noun."""
+    def _opening(self, main: Node, many: bool, needs_noun: bool = False, clause: Clause | None = None) -> Part:
+        """The question word, with the node's noun unless that only repeats the main `clause`."""
         plan, node = self.plan, self.node
         if self.is_count:
-            return phrases.bare_phrase(plan, node, ("how many",), True)
+            counted = phrases.bare_phrase(plan, node, ("how many",), True)
+            is_repeated = clause is not None and not nouns.class_of(node) and phrases.repeats_verb(counted.noun, clause)
+            return (
+                replace(counted, noun=nouns.PERSON) if is_repeated and english.is_person_noun(counted.noun) else counted
+            )
         whole, options, is_person = (
             phrases.bare_phrase(plan, node, (), many or None),
             ["which", "what"],
@@ -122,7 +130,9 @@ class Asking:
         needs_noun = needs_noun or bool(nouns.key_noun(plan, node))
         if (whole.noun == nouns.PERSON or not nouns.class_of(node)) and not (needs_noun or many or whole.complement):
             if is_person:
-                options = ["bare"] if whole.noun in ((), nouns.PERSON) else ["bare", *options]
+                is_telling = whole.noun not in ((), nouns.PERSON)
+                is_repeated = clause is not None and phrases.repeats_verb(whole.noun, clause)
+                options = ["bare", *options] if is_telling and not is_repeated else ["bare"]
             elif not nouns.role_nouns(plan, node):
                 options = [*options, "bare"] if whole.noun else ["bare"]
         word = plan.choose(main, f"opening {'who' if is_person else 'what'} {needs_noun}", *options)
@@ -161,6 +171,8 @@ class Asking:
         plan, node, wh = self.plan, self.node, clause.gap.wh if clause.gap else ""
         forms = ["stranded"]
         if wh and is_all and not self.is_count and not nouns.class_of(node) and not self._has_complement():
+            if wh == "where" and not plan.is_styled and nouns.noun_of(plan, node) in ((), *nouns.BROAD_NOUNS):
+                return self._wh(wh), Form(clause, "fronted")  # not "in what place"
             forms = [wh] if wh == "when" else [wh, *forms]
         if wh and nouns.noun_of(plan, node) and (clause.rest or clause.verb not in BE):
             forms.append("fronted")
@@ -172,15 +184,15 @@ class Asking:
         if form == "echo":
             return (Form(clause, "echo", subject=self._opening(main, many, needs_noun=True)),)
         if form == "stranded":
-            return self._opening(main, many), self._after_noun(clause, many)
+            return self._opening(main, many, clause=clause), self._after_noun(clause, many)
         if form == "fronted" and clause.gap:
             return clause.gap.preposition, self._opening(main, many, True), Form(clause, "fronted")
         return self._wh(form), Form(clause, "fronted")
 
     def _can_echo(self, main: Node, clause: Clause) -> bool:
         """Whether the question word can stay at the end: "Oslo is the capital of which country?" """
-        is_short = clauses.is_closed(self.plan, main) and not self._has_complement()
-        return is_short and bool(clause.rest) and nouns.noun_of(self.plan, self.node) not in ((), nouns.PERSON)
+        is_short = clauses.is_closed(self.plan, main) and not (self._has_complement() or self.plan.outline.twins)
+        return is_short and bool(clause.rest) and nouns.noun_of(self.plan, self.node) not in ((), *nouns.BROAD_NOUNS)
 
     def _sole(self, main: Node, clause: Clause) -> Parts:
         plan, node = self.plan, self.node
@@ -208,13 +220,20 @@ class Asking:
         is_plain = is_plain_noun(role.noun)
         can_be_many = is_plain and not clauses.is_ranking(main) and english.inflect(role.noun, True) != role.noun
         numbers: tuple[str, ...] = ("one", "many") if role.determiner == ("the",) else ("many", "one")
-        numbers = numbers if plan.is_styled else numbers[:1]  # only a style knows where the other number is usual
+        if not plan.is_styled:  # only a style knows where the other number is usual
+            has_owners = isinstance(role.complement[-1], NounPhrase) and role.complement[-1].is_plural
+            numbers = ("many",) if has_owners and not english.is_mass_noun(str(role.noun[-1])) else numbers[:1]
         many = can_be_many and plan.choose(main, "roles", *numbers) == "many"
         whole = phrases.as_head(
             phrases.bare_phrase(plan, self.node, (), many or None), clause, ("the",) if many else None
         )
         frames, is_value = ["of"], plan.outline.is_value(self.node)
-        if not is_value and "name" not in role.noun:
+        is_brief = clauses.is_closed(plan, main) and is_plain
+        if (
+            not is_value
+            and "name" not in role.noun
+            and (plan.is_styled or (is_brief and english.is_person_noun(role.noun)))
+        ):
             frames.append("name")
         if owned := phrases.possessive(plan, main, whole):
             frames.append("'s")
@@ -241,13 +260,8 @@ class Asking:
         if not others and (idiom := self._idiom_with_class(main)):
             return (idiom,)
         marks = [STATEMENT]
-        if not (
-            self.is_count
-            or nouns.class_of(node)
-            or self._has_complement()
-            or node in plan.outline.referred
-            or plan.outline.absorbed
-        ):
+        is_needed_later = (node in plan.outline.referred or plan.outline.absorbed) and not plan.is_followed_up
+        if not (self.is_count or nouns.class_of(node) or self._has_complement() or is_needed_later):
             marks += [OPEN_IDIOM] if clauses.is_closed(plan, main) else []
             marks += [] if others else [IDIOM]
         is_entangled = not plan.outline.unlike.keys().isdisjoint(main.subtree())  # it would make a clumsy subject
@@ -270,12 +284,27 @@ class Asking:
         if link == "among":
             return self._among(main, clause, said)
         many = not head and self._is_many(main, [clause, *said.values()])
+        if not head and len(said) == 1 and (role := self._role_with_own_noun(*said.values())):
+            whole = phrases.bare_phrase(plan, node, (), many or None)
+            asked = phrases.as_head(whole, role, ("how many" if self.is_count else "which",))
+            return asked, self._after_noun(clause, many)
         if head:
             word = plan.choose(main, "opening with head", "which", "what")
             whole = phrases.as_head(phrases.bare_phrase(plan, node, ()), clauses.predicate(plan, head, "head"), (word,))
         else:
             whole = self._opening(main, many, needs_noun=True)
         return phrases.with_modifiers(plan, node, whole, said), self._after_noun(clause, many)
+
+    def _role_with_own_noun(self, said: Clause | Fragment) -> Clause | None:
+        """It takes the noun's place: "which former team of Ada", and not "which team that is a former team of Ada"."""
+        if self.plan.is_styled or not isinstance(said, Clause) or not said.role or not said.role.complement:
+            return None
+        is_same = said.role.noun[-1:] == nouns.noun_of(self.plan, self.node)[-1:]
+        return (
+            said
+            if is_same and phrases.is_closed_role(said) and phrases.is_named_by(self.plan, self.node, said)
+            else None
+        )
 
     def _idiom_with_class(self, main: Node) -> Text | None:
         """ "Where did Ada go to college?" An idiom for the very class comes first."""

@@ -1,5 +1,6 @@
 """Where the clauses go that are said of the asked node beside its main one."""
 
+from cqg.grammar.notation import MODIFIER, STATEMENT
 from cqg.grammar.plan import clauses, nouns, phrases
 from cqg.grammar.plan.planning import Planning
 from cqg.grammar.syntax import Clause
@@ -12,6 +13,18 @@ def can_head(plan: Planning, node: Node, child: Node) -> bool:
         len(phrases.told(plan, node)) == 2 and not phrases.complement(plan, node)
     )
     return is_clear and bool(plan.fitting(plan.outline.facts.get(child), "head"))
+
+
+def gives_good_noun(plan: Planning, node: Node, child: Node) -> bool:
+    """As "which child of Ada" does, and "which capital of Norway" does not."""
+    if nouns.class_of(node) or not can_head(plan, node, child):
+        return False
+    return nouns.is_person(plan, node) or not phrases.names_one(plan, child)
+
+
+def is_short(plan: Planning, child: Node) -> bool:
+    """Whether it holds only names, values and tests of values."""
+    return clauses.is_closed(plan, child) or all(own.slot >= 0 and not own.relation.label for own in child.children)
 
 
 def links_for(plan: Planning, node: Node, main: Node, clause: Clause, others: list[Node], is_count: bool) -> list[str]:
@@ -27,7 +40,7 @@ def links_for(plan: Planning, node: Node, main: Node, clause: Clause, others: li
         ("head", not is_count and not nouns.class_of(node) and any(can_head(plan, node, other) for other in others)),
         ("among", is_ranked),
         ("and", are_predicates and not is_ranked),
-        ("after", clause.gap and clauses.is_closed(plan, main) and not clause.tail and not is_ranked),
+        ("after", plan.is_styled and clause.gap and clauses.is_closed(plan, main) and not (clause.tail or is_ranked)),
         ("modify", has_noun),
     ]
     links = list(dict.fromkeys(link for link, is_possible in possible if is_possible)) or ["modify"]
@@ -51,6 +64,15 @@ def _links_without_class(plan: Planning, node: Node, links: list[str], clause: C
     if is_plain_and and not is_one:
         return ["and"]
     return ["modify"] if has_verbs and has_noun else ["and"] if is_plain_and else links
+
+
+def is_object(plan: Planning, child: Node) -> bool:
+    """Whether the verb that says a child has another subject than the node: "Ada was born in"."""
+    fact = plan.outline.facts.get(child)
+    if plan.fitting(fact, "modifier", (MODIFIER,)):  # "made by Acme" has none
+        return False
+    verbs = [own for own in plan.fitting(fact, "main", (STATEMENT,)) if not own.noun]
+    return fact is not None and bool(verbs) and verbs[0].about != fact.own
 
 
 def _needs_gap(plan: Planning, child: Node) -> bool:

@@ -5,7 +5,7 @@ from typing import Final
 from cqg import english
 from cqg.english import Words
 from cqg.english.articles import PLURAL_THE, SOFT_THE, article_of_name
-from cqg.english.respelling import DAY_FIRST, IN_GROUPS, IN_WORDS, ISO_DATE
+from cqg.english.respelling import DAY_FIRST, IN_GROUPS, IN_WORDS, ISO_DATE, LANGUAGE
 from cqg.grammar.notation import NOUN, Pattern
 from cqg.grammar.outline import is_class, is_link
 from cqg.grammar.plan.planning import Planning
@@ -169,6 +169,8 @@ def full_name(plan: Planning, node: Node, may_have_noun: bool = True) -> Text:
     if (node, may_have_noun) not in plan.memory.names:
         plan.memory.names[node, may_have_noun] = _name_forms(plan, node, may_have_noun)
     parts = plan.pick(node, "name" if may_have_noun else "bare name", plan.memory.names[node, may_have_noun])
+    if plan.is_draw and len(parts) == 1 and ("language",) in role_nouns(plan, node):
+        parts = LANGUAGE, *parts
     return Text(parts, (node,), is_plural=parts[0] == PLURAL_THE)
 
 

@@ -9,6 +9,7 @@ from cqg.grammar.notation import PREMODIFIER, STATEMENT
 from cqg.grammar.plan import clauses, expressions, nouns
 from cqg.grammar.plan.planning import Planning
 from cqg.grammar.syntax import (
+    BE,
     Clause,
     Coordination,
     Ending,
@@ -133,6 +134,9 @@ def described(plan: Planning, node: Node, determiner: Parts | None = None, is_pl
         if isinstance(head, Clause) and is_named_by(plan, node, head) and (len(said) == 1 or is_closed_role(head)):
             others = {own: clause for own, clause in said.items() if own is not child}
             whole = as_head(whole, head, determiner)
+            is_any = determiner is None and whole.determiner == ("a",) and is_plain_noun(whole.noun)
+            if is_any and (_is_owner(plan, node) or _is_counted_over(plan, node)):
+                whole = replace(whole, determiner=("the",), is_plural=True)  # "the ages of the children of Ada"
             owned = not others and whole.determiner == ("the",) and possessive(plan, child, whole)
             is_kin = not plan.is_styled and whole.is_person and child.relation.kind and nouns.is_person(plan, child)
             if owned and plan.choose(child, "owner", *(("'s", "of") if is_kin else ("of", "'s"))) == "'s":
@@ -145,15 +149,15 @@ def described(plan: Planning, node: Node, determiner: Parts | None = None, is_pl
         whole.noun = ("place",)
     if not whole.noun and _languages(node):
         whole.noun = ("text",)
-    verbs = [english.stem(own.verb) for own in said.values() if isinstance(own, Clause)]
-    if whole.noun and whole.is_person and not nouns.class_of(node) and english.stem(whole.noun[-1]) in verbs:
+    if whole.is_person and not nouns.class_of(node) and any(repeats_verb(whole.noun, own) for own in said.values()):
         whole.noun = nouns.PERSON  # not "the director who directed"
     if determiner is None and whole.is_person and not plan.is_styled and _is_named_by_verb(plan, node, whole.noun):
         whole.noun = nouns.PERSON  # not "composed by a composer"
-    is_free = determiner is None and node.scope.operator == "root" and node not in plan.outline.referred
     is_ranked = any(clauses.is_ranking(child) for child in said)
-    if is_free and node.parent.operator == "count" and (said or nouns.class_of(node)) and not is_ranked:
-        # "How many towns was a painter born in?" would count for each painter.
+    if determiner is None and _is_counted_over(plan, node) and (said or nouns.class_of(node)):
+        return with_modifiers(plan, node, replace(whole, is_plural=True), said)
+    are_many = determiner is None and said and whole.noun and _is_owner(plan, node) and not _are_few(plan, node, said)
+    if are_many and (not plan.is_draw or plan.choose(node, "owners", "many", "one") == "many"):
         return with_modifiers(plan, node, replace(whole, is_plural=True), said)
     whole = with_modifiers(plan, node, whole, said)
     if (
@@ -161,7 +165,7 @@ def described(plan: Planning, node: Node, determiner: Parts | None = None, is_pl
         and determiner is None
         and not nouns.class_of(node)
         and not (said and (plan.is_styled or whole.before or whole.unlike or is_unique(plan, node)))
-        and node not in plan.outline.referred
+        and (node not in plan.outline.referred or plan.outline.is_asked_next(node))
     ):
         whole.noun = ()
     whole.is_any = node.scope.operator == "not"
@@ -174,11 +178,42 @@ def described(plan: Planning, node: Node, determiner: Parts | None = None, is_pl
         elif plan.is_styled:
             whole.determiner = (plan.choose(node, "article", "a", "the"),)
         else:
-            # A name has few of anything, but any number of things may have that name as their value.
-            is_few = is_unique(plan, node) or all(own.relation.inverted and own.slot >= 0 for own in said)
-            articles = ("the",) if is_few else ("the", "a") if plan.is_draw else ("a",)
+            is_the = _are_few(plan, node, said) or (plan.is_draw and _is_owner(plan, node))
+            articles = ("the",) if is_the else ("the", "a") if plan.is_draw else ("a",)
             whole.determiner = (plan.choose(node, "article", *articles),)
     return whole
+
+
+def repeats_verb(noun: english.Words, said: Clause | Fragment) -> bool:
+    """As "the winner who won" does."""
+    if not noun or not isinstance(said, Clause):
+        return False
+    verbs = [said.base or said.verb, *[own for own in said.rest[:2] if type(own) is str]]
+    if said.role is not None:
+        verbs += [str(own) for own in said.role.noun[-1:]]
+    return any(
+        english.stem(noun[-1]).startswith(english.stem(verb)) and verb not in english.FUNCTION_WORDS for verb in verbs
+    )
+
+
+def _are_few(plan: Planning, node: Node, said: Said) -> bool:
+    """A name has few of anything, but any number of things may have that name as their value."""
+    return is_unique(plan, node) or all(own.relation.inverted and own.slot >= 0 for own in said)
+
+
+def _is_counted_over(plan: Planning, node: Node) -> bool:
+    """ "How many towns was a painter born in?" would count for each painter."""
+    is_free = node.scope.operator == "root" and node not in plan.outline.referred
+    return is_free and node.parent.operator == "count" and not any(map(clauses.is_ranking, told(plan, node)))
+
+
+def _is_owner(plan: Planning, node: Node) -> bool:
+    """Whether all that is asked is something of these things: "the prices of products from Acme"."""
+    asked, outline = node.parent, plan.outline
+    if plan.is_styled or asked is not plan.subject or asked.index or not node.relation.inverted or outline.referred:
+        return False
+    is_plain = node in outline.facts and not node.operator and not any(map(clauses.is_ranking, node.subtree()))
+    return is_plain and told(plan, asked) == [node]
 
 
 def _is_named_by_verb(plan: Planning, node: Node, noun: english.Words) -> bool:
@@ -257,6 +292,8 @@ def possessive(plan: Planning, child: Node, whole: NounPhrase) -> NounPhrase | N
     if not clauses.is_closed(plan, child) or len(whole.complement) != 2 or whole.complement[0] != "of":
         return None
     owner, is_plain = whole.complement[1], is_plain_noun(whole.noun)
+    if plan.is_draw and isinstance(owner, Text) and len(owner.parts) > 2:  # not "the film "Up"'s director"
+        return None
     if not is_plain or is_plural(owner) or whole.noun[-1] in english.PREPOSITIONS or "number" in whole.noun[:1]:
         return None
     return replace(whole, determiner=(owner, "'s"), complement=())
@@ -298,6 +335,8 @@ def relatives(plan: Planning, node: Node, said: Said, is_plural: bool = False, m
         ]
         if not plan.is_styled and "short" in kinds and own.verb != "has" and not own.whose:
             kinds = ["short", *kinds[:-1]]  # "the film directed by Ada"
+        if plan.is_draw:
+            kinds = _natural_relatives(own, kinds)
         kind = plan.choose(child, "relative" if node is plan.subject else "inner relative", *kinds)
         return *parts, Form(own, kind, is_plural, is_person)
     rest = {c: own if isinstance(own, Clause) else clauses.predicate(plan, c) for c, own in said.items()}
@@ -309,6 +348,15 @@ def relatives(plan: Planning, node: Node, said: Said, is_plural: bool = False, m
     forms = [Form(own, relative_forms(own)[0], is_plural, is_person) for own in rest.values()]
     forms.sort(key=lambda form: (inner_ending(form) == Ending.CLAUSE, _is_late(form.clause)))
     return *parts, Coordination("and", tuple(forms), is_top=node is plan.subject)
+
+
+def _natural_relatives(clause: Clause, kinds: list[str]) -> list[str]:
+    """Without "in which", "that is in" and "that has Ada as its", where there is a plainer way."""
+    if "as" in clause.rest and "whose" in kinds:
+        return ["whose"]
+    if "short" in kinds and clause.verb in BE:
+        return ["short"]
+    return [kind for kind in kinds if kind != "in which"]
 
 
 def _is_late(clause: Clause) -> int:

@@ -38,6 +38,7 @@ class Planning:
         self.is_styled = is_styled and not is_draw
         self.subject: Node | None = None  # the node that the question is about
         self.key: Node | None = None  # the same, but it stays where the question turns to counting its members
+        self.is_followed_up = False  # the other columns are asked for after the question, and need no noun of it
         self.mark = ""  # how it ends, if an idiom is no question
         self.phrases: dict[Node, Part] = {}  # planned already, or put in a node's place
         self.stand_ins: dict[Node, Part] = {}  # said instead of a reference to the node

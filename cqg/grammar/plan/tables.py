@@ -1,7 +1,8 @@
 """Questions for several values at once, or for a value of each of several things."""
 
 from cqg import english
-from cqg.grammar.notation import ADJUNCT, NOUN
+from cqg.grammar.match import Fact
+from cqg.grammar.notation import ADJUNCT, NOUN, STATEMENT
 from cqg.grammar.phrasebook import role_in_mediator
 from cqg.grammar.plan import clauses, expressions, nouns, phrases, questions
 from cqg.grammar.plan.planning import Planning
@@ -56,6 +57,7 @@ def _for_subject(plan: Planning, subject: Node, columns: list[Node]) -> Parts:
     selected = Text((), (columns[0],) if is_selected else ())
     is_grouped = any(expressions.is_aggregate(own) for column in asked for own in column.meant.subtree())
     if is_selected and (plan.added[subject] or not is_grouped):
+        plan.is_followed_up = bool(_follow_ups(plan, subject, asked))
         question = questions.for_node(plan, subject, False)
         return selected, *question, ",", "and", *(_follow_ups(plan, subject, asked) or _what(plan, asked))
     is_ranked = any(map(clauses.is_ranking, phrases.told(plan, subject)))
@@ -85,6 +87,8 @@ def _follow_up(plan: Planning, subject: Node, node: Node) -> Parts:
         return ()
     if node not in outline.absorbed:
         noun = nouns.noun_of(plan, node)
+        if outline.is_asked_next(node):
+            return _for_value(plan, fact, node)
         return ("which", *noun) if noun and fact.parts.get("o") is node else ()
     role, noun = role_in_mediator(node.relation, leads_in=False), outline.attribute_noun(node)
     is_person = nouns.PERSON in [own.words for own in fact.patterns if own.mark == NOUN and own.about == role]
@@ -103,6 +107,21 @@ def _follow_up(plan: Planning, subject: Node, node: Node) -> Parts:
         if len(before) == 1:
             return (before[0], "whom") if is_person else (before[0], "what", *noun)
     return _what_is(noun, is_person)
+
+
+def _for_value(plan: Planning, fact: Fact, value: Node) -> Parts:
+    """ "And which team?" If the question has not spoken of the value, "and for which team?" """
+    noun, is_person = nouns.noun_of(plan, value), nouns.is_person(plan, value)
+    is_telling = noun not in ((), nouns.PERSON)
+    if value in plan.phrases:
+        return ("which", *noun) if is_telling else ("who" if is_person else "what",)
+    plain = [own for own in fact.patterns if own.mark == STATEMENT and own.about == "s" and "o" in own.spots]
+    for pattern in [own for own in plain if not own.is_loose and own.words[1] != "has"][:3]:
+        spot = pattern.spots["o"]
+        before = spot.preposition or pattern.words[pattern.words.index(spot) - 1]
+        if before in ("for", "at", "to", "with") and (is_telling or is_person):
+            return (before, "which", *noun) if is_telling else (before, "whom")
+    return _what_is(fact.noun_of("o") or noun or fact.label, is_person)
 
 
 def _what_is(noun: english.Words, is_person: bool) -> Parts:
