@@ -171,7 +171,7 @@ class Asking:
         plan, node, wh = self.plan, self.node, clause.gap.wh if clause.gap else ""
         forms = ["stranded"]
         if wh and is_all and not self.is_count and not nouns.class_of(node) and not self._has_complement():
-            if wh == "where" and not plan.is_styled and nouns.noun_of(plan, node) in ((), *nouns.BROAD_NOUNS):
+            if wh == "where" and not plan.is_styled and nouns.noun_of(plan, node) in nouns.EMPTY_NOUNS:
                 return self._wh(wh), Form(clause, "fronted")  # not "in what place"
             forms = [wh] if wh == "when" else [wh, *forms]
         if wh and nouns.noun_of(plan, node) and (clause.rest or clause.verb not in BE):
@@ -192,7 +192,7 @@ class Asking:
     def _can_echo(self, main: Node, clause: Clause) -> bool:
         """Whether the question word can stay at the end: "Oslo is the capital of which country?" """
         is_short = clauses.is_closed(self.plan, main) and not (self._has_complement() or self.plan.outline.twins)
-        return is_short and bool(clause.rest) and nouns.noun_of(self.plan, self.node) not in ((), *nouns.BROAD_NOUNS)
+        return is_short and bool(clause.rest) and nouns.noun_of(self.plan, self.node) not in nouns.EMPTY_NOUNS
 
     def _sole(self, main: Node, clause: Clause) -> Parts:
         plan, node = self.plan, self.node

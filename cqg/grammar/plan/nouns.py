@@ -17,6 +17,7 @@ from cqg.graph.tree import ORDERINGS
 
 PERSON: Final = ("person",)
 BROAD_NOUNS: Final = (PERSON, ("place",), ("location",), ("area",), ("organization",))
+EMPTY_NOUNS: Final = ((), *BROAD_NOUNS)  # after "which", they tell no more than "who" or "where"
 # These are "who", even if they are firms.
 AGENTS: Final = english.word_set(
     "artist producer performer owner founder creator developer manufacturer publisher distributor operator maker "
