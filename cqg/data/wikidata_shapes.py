@@ -14,6 +14,7 @@ from cqg.graph.syntax import XSD
 
 PROPERTY = re.compile(r"P\d+")
 TIME_QUALIFIERS = ("P580", "P582", "P585")
+SHARED_QUALIFIERS = ("P1365", "P1366", "P459", "P1545", "P518", "P1013", "P3831")  # they suit many properties
 DATE, YEAR = f'"2001-02-03"^^<{XSD}date>', f'"2001"^^<{XSD}gYear>'
 FLATNESS = 40  # the phrase files have the commonest first, and a property's weight is 1 / sqrt(its place + this)
 
@@ -72,7 +73,8 @@ class WikidataMaker:
     def _tested(self, variable: str, key: str) -> str:
         """Of a variable that holds a value."""
         value = self._value(key)
-        if "text" in value:
+        if "text" in value or (value == "70" and self.rng.random() < 0.15):
+            value = '"text"'
             return f"FILTER(CONTAINS({variable}, {value}))"
         if value == YEAR:
             return f"FILTER(YEAR({variable}) {self.rng.choice('==<>')} 2001)"
@@ -102,11 +104,12 @@ class WikidataMaker:
 
     def _statement(self) -> str:
         rng = self.rng
-        if rng.random() < 0.75:
+        if rng.random() < 0.7:
             key = self._pick(self._qualified)
             qualifier = rng.choice([*self._qualifiers[key] * 2, *TIME_QUALIFIERS])
         else:
-            key, qualifier = self._pick(self.properties[:300]), rng.choice(TIME_QUALIFIERS)
+            key = self._pick(self.properties[:300])
+            qualifier = rng.choice(rng.choice((TIME_QUALIFIERS, TIME_QUALIFIERS, SHARED_QUALIFIERS)))
         ends = [self._entity(), self._value(key), self._value(qualifier)]
         asked, test = rng.choices(range(3), (1, 4, 4))[0], ""
         if asked != 2 and self._facts(qualifier).range and rng.random() < 0.8:
