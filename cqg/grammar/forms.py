@@ -1,6 +1,5 @@
 """Word order and agreement: the parts of a clause in each of its forms, and how an element ends."""
 
-from dataclasses import replace
 from typing import Final
 
 from cqg import english
@@ -75,8 +74,12 @@ def _inverted(clause: Clause, subject: Part) -> Parts:
 def _of_many(part: Part) -> Part:
     """A modifier, for its noun in the plural."""
     if type(part) is Form:
-        return replace(part, is_plural=True)
-    return replace(part, parts=tuple(map(_of_many, part.parts))) if type(part) in (Text, Coordination) else part
+        return part.but(is_plural=True)
+    if type(part) is Text:
+        return Text(tuple(map(_of_many, part.parts)), part.says, part.is_plural, part.is_clause)
+    if type(part) is Coordination:
+        return Coordination(part.conjunction, tuple(map(_of_many, part.parts)), part.is_top, part.has_commas)
+    return part
 
 
 def _after_verb(clause: Clause, many: bool, is_person: bool) -> Parts:
@@ -84,7 +87,7 @@ def _after_verb(clause: Clause, many: bool, is_person: bool) -> Parts:
     if role := clause.role:
         if many:
             determiner = () if role.determiner in (("a",), ("an",)) else role.determiner
-            role = replace(role, is_plural=True, determiner=determiner, modifiers=tuple(map(_of_many, role.modifiers)))
+            role = role.but(is_plural=True, determiner=determiner, modifiers=tuple(map(_of_many, role.modifiers)))
         parts = role, *parts
     return _with_pronouns(parts, many or is_person)
 

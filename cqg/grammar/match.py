@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterator
-from dataclasses import dataclass, field, replace
 from typing import Final, Literal, NamedTuple
 
 from cqg import english
@@ -48,22 +47,36 @@ class Filler(NamedTuple):
     is_long: bool = False  # it has a noun of its own, and then a relative clause
 
 
-@dataclass(slots=True, eq=False)
 class Fact:
-    patterns: tuple[Pattern, ...]
-    own: str  # the role of the node that it is said of; empty if it is said for its own sake
-    parts: dict[str, Node]  # the node in each other role
-    fillers: dict[str, Filler]
-    label: english.Words  # of the predicate, or of the one that leads into the mediator
-    fitted: Callable[[Hashable], dict[Hashable, list[Pattern]]]  # the phrasebook's memory of what fits
-    mediator: Node | None = None
-    during: Node | None = None
-    extras: list[Node] = field(default_factory=list)  # a mediator's negations and OPTIONALs
-    repeat: str = ""  # an operator beside the predicate that its patterns do not say
-    key: str = ""  # of its phrases, unless it is a mediator
-    is_statement: bool = False  # of Wikidata
-    is_phrased: bool = True  # the phrasebook has it
-    _known: dict[Hashable, list[Pattern]] | None = None
+    def __init__(
+        self,
+        patterns: tuple[Pattern, ...],
+        own: str,
+        parts: dict[str, Node],
+        fillers: dict[str, Filler],
+        label: english.Words,
+        fitted: Callable[[Hashable], dict[Hashable, list[Pattern]]],
+        mediator: Node | None = None,
+        during: Node | None = None,
+        repeat: str = "",
+        key: str = "",
+        is_statement: bool = False,
+        is_phrased: bool = True,
+    ) -> None:
+        self.patterns = patterns
+        self.own = own  # the role of the node that it is said of; empty if it is said for its own sake
+        self.parts = parts  # the node in each other role
+        self.fillers = fillers
+        self.label = label  # of the predicate, or of the one that leads into the mediator
+        self.fitted = fitted  # the phrasebook's memory of what fits
+        self.mediator = mediator
+        self.during = during
+        self.extras: list[Node] = []  # a mediator's negations and OPTIONALs
+        self.repeat = repeat  # an operator beside the predicate that its patterns do not say
+        self.key = key  # of its phrases, unless it is a mediator
+        self.is_statement = is_statement  # of Wikidata
+        self.is_phrased = is_phrased  # the phrasebook has it
+        self._known: dict[Hashable, list[Pattern]] | None = None
 
     @property
     def is_now(self) -> bool:
@@ -80,7 +93,22 @@ class Fact:
         fillers = {own: self.fillers[own] for own in parts}
         if self.own:
             parts[self.own], fillers[self.own] = node, filler
-        return replace(self, own=role, parts=parts, fillers=fillers, _known=None)
+        fact = Fact(
+            self.patterns,
+            role,
+            parts,
+            fillers,
+            self.label,
+            self.fitted,
+            self.mediator,
+            self.during,
+            self.repeat,
+            self.key,
+            self.is_statement,
+            self.is_phrased,
+        )
+        fact.extras = self.extras
+        return fact
 
     def fitting(self, use: Use, marks: tuple[str, ...] = (), is_loose: bool = False, beside: str = "") -> list[Pattern]:
         """The patterns that say it best, in the phrasebook's order. `beside` is RANK or CLASS, for such idioms."""

@@ -1,10 +1,11 @@
 """The notation in which a schema gives phrases for its predicates and types. docs/graphs.md explains it."""
 
+from __future__ import annotations
+
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
 from functools import lru_cache
-from typing import Any, Final, NamedTuple
+from typing import Final
 
 from cqg import english
 from cqg.english import ARTICLES, PREPOSITIONS
@@ -46,35 +47,75 @@ STATEMENT_START: Final = re.compile(r"(\{\w+\}|people|they) [^\W\d]")
 PHRASE: Final = re.compile(r"(?:(?:\{(\w+)\} )?([=+~<:^]|\?\+?) )?(.+)")
 
 
-class Spot(NamedTuple):
+class Spot:
     """Where a pattern takes a role."""
 
-    role: str
-    preposition: str = ""  # in brackets: "where", "when" or a comparison can take its place
-    takes: str = "anything"  # or "name", "amount", "rank", "adjective", or "=" and the words that it stands for
+    def __init__(self, role: str, preposition: str = "", takes: str = "anything") -> None:
+        self.role = role
+        self.preposition = preposition  # in brackets: "where", "when" or a comparison can take its place
+        self.takes = takes  # or "name", "amount", "rank", "adjective", or "=" and the words that it stands for
 
 
-@dataclass(frozen=True, slots=True, eq=False)
 class Pattern:
     """One way through a phrase's alternatives."""
 
-    key: str  # tells it from all others
-    mark: str
-    only: str  # the one role that it can be used for, if any
-    about: str  # a statement's subject, or the role before the mark
-    words: tuple[str | Spot, ...]
-    spots: dict[str, Spot]
-    noun: tuple[str | Spot, ...] = ()  # of a statement such as "{o} is the capital of {s}"
-    is_past: bool = False
-    adverb: tuple[str, ...] = ()  # before the verb
-    is_loose: bool = False  # it is as vague as people are, and so never the first question
-    is_terse: bool = False  # it is no sentence: "{s} time zone"
-    cost: int = 0  # of a last resort
+    def __init__(
+        self,
+        key: str,
+        mark: str,
+        only: str,
+        about: str,
+        words: tuple[str | Spot, ...],
+        spots: dict[str, Spot],
+        noun: tuple[str | Spot, ...] = (),
+        is_past: bool = False,
+        adverb: tuple[str, ...] = (),
+        is_loose: bool = False,
+        is_terse: bool = False,
+        cost: int = 0,
+    ) -> None:
+        self.key = key  # tells it from all others
+        self.mark = mark
+        self.only = only  # the one role that it can be used for, if any
+        self.about = about  # a statement's subject, or the role before the mark
+        self.words = words
+        self.spots = spots
+        self.noun = noun  # of a statement such as "{o} is the capital of {s}"
+        self.is_past = is_past
+        self.adverb = adverb  # before the verb
+        self.is_loose = is_loose  # it is as vague as people are, and so never the first question
+        self.is_terse = is_terse  # it is no sentence: "{s} time zone"
+        self.cost = cost  # of a last resort
 
-    def reworded(self, words: tuple[str | Spot, ...], **changes: Any) -> "Pattern":
-        spots = {word.role: word for word in words if isinstance(word, Spot)}
-        key = " ".join(word if isinstance(word, str) else f"{{{word.role}}}" for word in words)
-        return replace(self, key=key, words=words, spots=spots, **changes)
+    def dearer(self, cost: int) -> Pattern:
+        """A copy that costs so much more."""
+        return Pattern(
+            self.key,
+            self.mark,
+            self.only,
+            self.about,
+            self.words,
+            self.spots,
+            self.noun,
+            self.is_past,
+            self.adverb,
+            self.is_loose,
+            self.is_terse,
+            self.cost + cost,
+        )
+
+    def reworded(self, words: tuple[str | Spot, ...], cost: int = 0) -> Pattern:
+        """A copy with other words, that costs so much more."""
+        pattern = self.dearer(cost)
+        pattern.key = " ".join([word if isinstance(word, str) else f"{{{word.role}}}" for word in words])
+        pattern.words, pattern.spots = words, {word.role: word for word in words if isinstance(word, Spot)}
+        return pattern
+
+    def as_statement(self, words: tuple[str | Spot, ...], cost: int) -> Pattern:
+        """As `reworded`, where the words have another subject and no longer call it by a noun."""
+        pattern, subject = self.reworded(words, cost), words[0]
+        pattern.about, pattern.noun = subject.role if isinstance(subject, Spot) else "", ()
+        return pattern
 
 
 def _spelled_out(text: str) -> Iterator[str]:

@@ -210,7 +210,7 @@ def _drafts(label: str) -> tuple[Pattern, ...]:
     is_usable = any(own.mark == STATEMENT and not own.only and _takes_anything(own) for own in patterns)
     words = english.plain_words(label)
     linked: tuple[str | Spot, ...] = (Spot("s"), "is", "linked", "as", *words, "to", Spot("o"))
-    return patterns if is_usable else (*patterns, patterns[0].reworded(linked, about="s", noun=(), cost=LAST_RESORT))
+    return patterns if is_usable else (*patterns, patterns[0].as_statement(linked, LAST_RESORT))
 
 
 def _last_resorts(label: str, is_inverse: bool) -> tuple[Pattern, ...]:
@@ -218,9 +218,12 @@ def _last_resorts(label: str, is_inverse: bool) -> tuple[Pattern, ...]:
     swap = {"s": "o", "o": "s"} if is_inverse else {}
 
     def turned(pattern: Pattern) -> Pattern:
-        words = tuple(w._replace(role=swap.get(w.role, w.role)) if isinstance(w, Spot) else w for w in pattern.words)
-        about, only = (swap.get(role, role) for role in (pattern.about, pattern.only))
-        return pattern.reworded(words, about=about, only=only, cost=LAST_RESORT + pattern.cost)
+        words = [
+            Spot(swap.get(w.role, w.role), w.preposition, w.takes) if isinstance(w, Spot) else w for w in pattern.words
+        ]
+        own = pattern.reworded(tuple(words), LAST_RESORT)
+        own.about, own.only = swap.get(own.about, own.about), swap.get(own.only, own.only)
+        return own
 
     return tuple(turned(pattern) for pattern in _drafts(label) if pattern.mark == STATEMENT)
 
@@ -230,4 +233,6 @@ def _of_record(relation: Relation, words: english.Words) -> tuple[Pattern, ...]:
     space = wikidata.split_property(relation.predicate)[0]
     noun = (*words, "record") if space == wikidata.CLAIM else ("value",) if space == wikidata.VALUE else words
     (pattern,) = read_phrase("{o} is the part of {s}")
-    return (pattern.reworded((Spot("o"), "is", "the", *noun, "of", Spot("s")), noun=noun),)
+    pattern = pattern.reworded((Spot("o"), "is", "the", *noun, "of", Spot("s")))
+    pattern.noun = noun
+    return (pattern,)

@@ -2,11 +2,9 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import Final
 
 from cqg import english
-from cqg.english import Words
 from cqg.grammar.forms import ending, inner_ending, parts_of
 from cqg.grammar.syntax import (
     Closed,
@@ -53,7 +51,7 @@ def _described(node: Node) -> str:
     return f"the relation {node.relation.label!r}" if node.relation.label else f"the operator {node.operator!r}"
 
 
-def inflected(noun: Words, many: bool | None) -> Words:
+def inflected(noun: Parts, many: bool | None) -> Parts:
     """Each of several nouns that "or" joins is inflected. A noun with a name in it is left as it is."""
     if many is None or not is_plain_noun(noun):
         return noun
@@ -71,7 +69,7 @@ class _Realiser:
         self.said: set[Node] = set(question.says)
         self.subject = question.subject
         self.letters = dict(zip(lettered, LETTERS))
-        self.nouns: dict[Node, Words] = {}  # of each node that has been introduced
+        self.nouns: dict[Node, Parts] = {}  # of each node that has been introduced
         self.several: set[Node] = set()  # those of them that are "they"
         self.referred: list[Node] = []  # by their nouns
         self.early: list[Node] = []  # referred to before they were introduced
@@ -81,8 +79,8 @@ class _Realiser:
         if not (self.referred or self.early):
             return []
         # "That prize" could also mean a Nobel prize.
-        heads = Counter(_head(noun) for node, noun in self.nouns.items() if node is not self.subject or noun != THING)
-        rivalled = [node for node in self.referred if heads[_head(self.nouns[node])] > 1 and self._has_rival(node)]
+        heads = Counter(noun[-1] for node, noun in self.nouns.items() if node is not self.subject or noun != THING)
+        rivalled = [node for node in self.referred if heads[self.nouns[node][-1]] > 1 and self._has_rival(node)]
         return list(dict.fromkeys((*self.early, *rivalled)))
 
     def _has_rival(self, node: Node) -> bool:
@@ -122,9 +120,11 @@ class _Realiser:
 
     def form(self, form: Form, is_closed: bool) -> None:
         self.said.update(form.clause.says)
-        match form.clause.subject:
-            case Text(parts=(Reference(node),)) as subject if node in self.several and self._is_pronoun(node):
-                form = replace(form, clause=replace(form.clause, subject=Text(("they",), subject.says, is_plural=True)))
+        subject = form.clause.subject
+        if type(subject) is Text and len(subject.parts) == 1 and type(subject.parts[0]) is Reference:
+            node = subject.parts[0].node
+            if node in self.several and self._is_pronoun(node):
+                form = form.but(clause=form.clause.with_subject(Text(("they",), subject.says, is_plural=True)))
         if is_closed and form.kind == "predicate" and (form.clause.gap or form.clause.verb in ("either", "optionally")):
             self.bracketed(parts_of(form))
         else:
@@ -223,7 +223,3 @@ class _Realiser:
 
 def _is_relative(part: Part) -> bool:
     return type(part) is Form and part.kind != "predicate"
-
-
-def _head(noun: Words) -> str:
-    return noun[-1]

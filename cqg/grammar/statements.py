@@ -1,7 +1,6 @@
 """The patterns of a Wikidata statement: its property's own, and those that its qualifiers bring to any property."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import replace
 
 from cqg import english
 from cqg.english import Words
@@ -21,9 +20,10 @@ def statement_patterns(
         patterns += _of_qualifier(role, shared, own, plain)
     # Where the value is not asked about, "has a population" says all.
     if named := next((pattern for pattern in plain if pattern.noun and pattern.about == "o"), None):
-        having = named.reworded((Spot("s"), "has", "a", *named.noun), about="s", noun=(), only="", is_past=False)
-        plain.append(replace(having, cost=having.cost + SHARED))
-        patterns.append(plain[-1])
+        having = named.as_statement((Spot("s"), "has", "a", *named.noun), SHARED)
+        having.only, having.is_past = "", False
+        plain.append(having)
+        patterns.append(having)
     if asked:
         patterns += _asking_for(asked, asked_noun, plain, patterns)
     return tuple(patterns)
@@ -50,12 +50,14 @@ def _filled(pattern: Pattern, plain: list[Pattern]) -> Iterator[Pattern]:
     """A shared pattern, with a few of the property's own phrases in its blank."""
     blank = next((word for word in pattern.words if word in (DOING, FACT, VALUE_NOUN)), None)
     if not isinstance(blank, str):
-        yield replace(pattern, cost=SHARED)
+        yield pattern.dearer(SHARED)
         return
     at = pattern.words.index(blank)
     for own, filling in [(own, filling) for own in plain if (filling := _filling(blank, own))][:2]:
         words = (*pattern.words[:at], *filling, *pattern.words[at + 1 :])
-        yield pattern.reworded(words, is_loose=pattern.is_loose or own.is_loose, cost=own.cost + SHARED)
+        filled = pattern.reworded(words, own.cost + SHARED)
+        filled.is_loose = pattern.is_loose or own.is_loose
+        yield filled
 
 
 def _filling(blank: str, own: Pattern) -> tuple[str | Spot, ...]:
@@ -78,15 +80,16 @@ def _asking_for(role: str, noun: Words, plain: list[Pattern], patterns: list[Pat
     found = []
     for own in [own for own in plain if not own.only]:
         for adjunct in adjuncts:
-            is_loose = own.is_loose or adjunct.is_loose
-            words = (*own.words, *adjunct.words)
-            found.append(own.reworded(words, noun=(), is_loose=is_loose, cost=own.cost + AS_ADJUNCT))
+            whole = own.as_statement((*own.words, *adjunct.words), AS_ADJUNCT)
+            whole.is_loose = own.is_loose or adjunct.is_loose
+            found.append(whole)
+        ways = [((*opening, "when", *_filling(FACT, own)), BY_CLAUSE)]
         if value_noun := _filling(VALUE_NOUN, own):
-            words = (*opening, "for", Spot("s"), "'s", *value_noun, Spot("o", takes="name"))
-            found.append(own.reworded(words, about=role, noun=(), adverb=(), cost=own.cost + BY_ROLE))
-            found.append(own.reworded(words[:-1], about=role, noun=(), adverb=(), cost=own.cost + BY_ROLE))
-        words = (*opening, "when", *_filling(FACT, own))
-        found.append(own.reworded(words, about=role, noun=(), adverb=(), cost=own.cost + BY_CLAUSE))
+            words = (*opening, "for", Spot("s"), "'s", *value_noun)
+            ways = [((*words, Spot("o", takes="name")), BY_ROLE), (words, BY_ROLE), *ways]
+        for wording, cost in ways:
+            found.append(own.as_statement(wording, cost))
+            found[-1].adverb = ()
     return found
 
 

@@ -1,7 +1,6 @@
 """Templates: questions with slots, and how they become finished text."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
 from typing import Final, TypeAlias, TypedDict
 
 from cqg.english import article
@@ -29,14 +28,16 @@ class Span(TypedDict):
     id: str  # the entity's IRI, or the literal as the query has it
 
 
-@dataclass(slots=True)
 class Blank:
     """A slot, with the text before it."""
 
-    text: str
-    slot: int
-    article: Callable[[str], str] | None  # gives the name its article
-    respell: Callable[[str], str] | None
+    def __init__(
+        self, text: str, slot: int, article: Callable[[str], str] | None, respell: Callable[[str], str] | None
+    ) -> None:
+        self.text = text
+        self.slot = slot
+        self.article = article  # gives the name its article
+        self.respell = respell
 
 
 class Template:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
 from typing import Final, NamedTuple
 
 from cqg import _core
@@ -35,14 +34,14 @@ class Vertex(NamedTuple):
 VARIABLE: Final = Vertex()
 
 
-@dataclass(slots=True, eq=False)
 class Edge:
     """A triple if it has a predicate, else an operator. docs/architecture.md lists them."""
 
-    source: int
-    operator: str
-    target: int
-    predicate: Constant | None = None
+    def __init__(self, source: int, operator: str, target: int, predicate: Constant | None = None) -> None:
+        self.source = source
+        self.operator = operator
+        self.target = target
+        self.predicate = predicate
 
 
 class Draft:
@@ -119,18 +118,26 @@ class Draft:
         return _core.Graph(links, [vertex.same_as for vertex in self.vertices])
 
 
-@dataclass(slots=True, eq=False)
 class Scope:
     """One pattern's part of the graph. It hangs from `anchor`, and touches the rest only through references."""
 
-    draft: Draft
-    anchor: int
-    outer: Scope | None = None
-    vertices: dict[Operand, int] = field(default_factory=dict)
-    optional: dict[Operand, int] = field(default_factory=dict)  # bound by an OPTIONAL or one branch within it
-    edges: list[Edge] = field(default_factory=list)
-    links: list[Link] = field(default_factory=list)  # all that are known to hold here
-    is_sentence: bool = False  # it is about no thing in particular, as an ASK is
+    def __init__(
+        self,
+        draft: Draft,
+        anchor: int,
+        outer: Scope | None = None,
+        vertices: dict[Operand, int] | None = None,
+        links: list[Link] | None = None,
+        is_sentence: bool = False,
+    ) -> None:
+        self.draft = draft
+        self.anchor = anchor
+        self.outer = outer
+        self.vertices = {} if vertices is None else vertices
+        self.optional: dict[Operand, int] = {}  # bound by an OPTIONAL or one branch within it
+        self.edges: list[Edge] = []
+        self.links = [] if links is None else links  # all that are known to hold here
+        self.is_sentence = is_sentence  # it is about no thing in particular, as an ASK is
 
     def link(self, source: int, operator: str, target: int | None = None, predicate: Constant | None = None) -> int:
         """Adds an edge, to a new vertex unless `target` is given, and returns its target."""

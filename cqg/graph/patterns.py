@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any, Final, NamedTuple, TypeAlias
 
 from cqg._core import QueryError
@@ -35,15 +35,22 @@ class Ranking(NamedTuple):
     offset: int
 
 
-@dataclass(slots=True, eq=False)
 class Pattern:
-    links: list[Link] = field(default_factory=list)
-    tests: list[Value] = field(default_factory=list)
-    unions: list[list[Pattern]] = field(default_factory=list)
-    optionals: list[Pattern] = field(default_factory=list)
-    binds: dict[str, Value] = field(default_factory=dict)  # already written out wherever this pattern uses them
-    rankings: list[Ranking] = field(default_factory=list)  # of its sub-selects
-    joined_to: frozenset[str] = frozenset()  # of an OPTIONAL: the variables that are surely bound before it
+    def __init__(
+        self,
+        links: list[Link] | None = None,
+        tests: list[Value] | None = None,
+        unions: list[list[Pattern]] | None = None,
+        optionals: list[Pattern] | None = None,
+        rankings: list[Ranking] | None = None,
+    ) -> None:
+        self.links = [] if links is None else links
+        self.tests = [] if tests is None else tests
+        self.unions = [] if unions is None else unions
+        self.optionals = [] if optionals is None else optionals
+        self.rankings = [] if rankings is None else rankings  # of its sub-selects
+        self.binds: dict[str, Value] = {}  # already written out wherever this pattern uses them
+        self.joined_to: frozenset[str] = frozenset()  # of an OPTIONAL: the variables that are surely bound before it
 
     def absorb(self, other: Pattern) -> None:
         self.links += other.links

@@ -1,7 +1,6 @@
 """Reads a SELECT or ASK as a pattern with columns. Its aggregates become values that carry their own patterns."""
 
 from collections import Counter
-from dataclasses import dataclass
 from typing import Final
 
 from cqg._core import QueryError
@@ -30,13 +29,15 @@ LABELS: Final = (RDFS + "label", freebase.NAME)
 PAGE: Final = 10  # a LIMIT of this many or more, with no order, only pages through the answers
 
 
-@dataclass(slots=True)
 class Selection:
-    pattern: Pattern
-    columns: dict[str, Value]  # by name; ASK has none
-    keys: list[str]  # of the groups
-    ranking: Ranking | None  # without keys, it is a plain LIMIT
-    language: str = ""  # of the names in the answer, if it is not English
+    def __init__(
+        self, pattern: Pattern, columns: dict[str, Value], keys: list[str], ranking: Ranking | None, language: str = ""
+    ) -> None:
+        self.pattern = pattern
+        self.columns = columns  # by name; ASK has none
+        self.keys = keys  # of the groups
+        self.ranking = ranking  # without keys, it is a plain LIMIT
+        self.language = language  # of the names in the answer, if it is not English
 
 
 class SelectionReader:

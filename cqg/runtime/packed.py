@@ -1,17 +1,13 @@
 """A large table that is read a part at a time, so that a run pays only for the keys that it looks up."""
 
 import io
-import re
 import zipfile
 import zlib
 from collections.abc import Iterator, Mapping
-from functools import cache, cached_property, lru_cache
+from functools import cached_property
 from typing import Any
 
 import orjson
-
-KEYS_KEPT = 1 << 17
-FLAT_OBJECT = re.compile(rb'\{(?:[^"}]++|"(?:[^"\\]++|\\.)*+")*+\}')
 
 
 def _part_of(key: str, count: int) -> int:
@@ -29,47 +25,49 @@ def pack(table: Mapping[str, Any], count: int = 64) -> bytes:
 
 
 class Packed(Mapping[str, Any]):
-    """What `pack` wrote. Each value is an object that holds no other."""
+    """What `pack` wrote. No value is None."""
 
     def __init__(self, content: bytes) -> None:
         self._content = content
-        self._text = cache(self._read)
-        self._value = lru_cache(KEYS_KEPT)(self._find)
+        self._values: dict[str, Any] = {}  # of the parts that have been read
 
     @cached_property
     def _archive(self) -> zipfile.ZipFile:
         return zipfile.ZipFile(io.BytesIO(self._content))
 
-    def _read(self, number: int) -> bytes:
-        try:
-            return self._archive.read(f"{number}.json")
-        except (zipfile.BadZipFile, zlib.error, KeyError) as error:
-            raise RuntimeError(f"the bundle is damaged: {error!r}") from None
+    @cached_property
+    def _unread(self) -> set[int]:
+        return set(range(len(self._archive.filelist)))
 
-    def _find(self, key: str) -> Any:
-        """Parses only this key's value: that takes a hundredth of the time of its whole part."""
-        text, quoted = self._text(_part_of(key, len(self._archive.filelist))), orjson.dumps(key) + b":{"
-        before = 1 if text.startswith(quoted, 1) else text.find(b"}," + quoted) + 2
-        value = FLAT_OBJECT.match(text, before + len(quoted) - 1) if text.startswith(quoted, before) else None
-        return orjson.loads(value[0]) if value else None
+    def _read(self, number: int) -> None:
+        try:
+            self._values.update(orjson.loads(self._archive.read(f"{number}.json")))
+        except (zipfile.BadZipFile, zlib.error, KeyError, ValueError, TypeError) as error:
+            raise RuntimeError(f"the bundle is damaged: {error!r}") from None
+        self._unread.discard(number)
 
     def get(self, key: str, default: Any = None) -> Any:
-        value = self._value(key)
-        return default if value is None else value
+        if self._unread and key not in self._values:
+            number = _part_of(key, len(self._archive.filelist))
+            if number in self._unread:
+                self._read(number)
+        return self._values.get(key, default)
 
     def __getitem__(self, key: str) -> Any:
-        if (value := self._value(key)) is None:
+        if (value := self.get(key)) is None:
             raise KeyError(key)
         return value
 
     def __contains__(self, key: object) -> bool:
-        return self._value(key) is not None
+        return isinstance(key, str) and self.get(key) is not None
 
     def __iter__(self) -> Iterator[str]:
-        return (key for number in range(len(self._archive.filelist)) for key in orjson.loads(self._text(number)))
+        for number in sorted(self._unread):
+            self._read(number)
+        return iter(sorted(self._values))
 
     def __len__(self) -> int:
         return sum(1 for _ in self)
 
     def __bool__(self) -> bool:
-        return any(True for _ in self)  # without reading every part
+        return any(part.file_size > len("{}") for part in self._archive.filelist)  # without reading any

@@ -1,6 +1,5 @@
 """What each child says of its parent, as a clause."""
 
-from dataclasses import replace
 from typing import Final
 
 from cqg import english
@@ -91,11 +90,10 @@ def clause(plan: Planning, node: Node, use: Use, marks: tuple[str, ...] = ()) ->
     if node in (kin := kinship(plan, parent)):
         words = KIN[kin[0].relation.words.lower()]
         pattern = next(own for own in plan.fitting(fact, "head") if own.noun[-1] in words)
-        pattern = replace(
-            pattern, words=(*pattern.words[:2], "the", *pattern.words[3:]), noun=(words[str(pattern.noun[-1])],)
-        )
+        pattern = pattern.reworded((*pattern.words[:2], "the", *pattern.words[3:]))
+        pattern.noun = (words[str(pattern.noun[-1])],)
         said = facts.statement(plan, fact, pattern)
-        return replace(said, says=(*said.says, kin[0]))
+        return said.but(says=(*said.says, kin[0]))
     if (graded := comparisons.by_adjective(plan, node, fact, use)) is not None:
         return graded
     siblings = phrases.told(plan, parent)
@@ -245,7 +243,7 @@ def _for_every(plan: Planning, node: Node) -> Clause | None:
         return None
     plan.stand_ins[member] = phrases.described(plan, member, ("every",))
     said = predicate(plan, fact)
-    return replace(said, whose=(), says=(*said.says, node, inner[0]))
+    return said.but(whose=(), says=(*said.says, node, inner[0]))
 
 
 def _negation(plan: Planning, node: Node) -> Clause:
@@ -253,7 +251,7 @@ def _negation(plan: Planning, node: Node) -> Clause:
         return every
     said = predicates_of(plan, node)
     if len(said) == 1 and (plain := negated(said[0], node.children[0])):
-        return replace(plain, says=(*plain.says, node))
+        return plain.but(says=(*plain.says, node))
     relatives = phrases.relatives(plan, node, dict(zip(phrases.told(plan, node) + [node], said)))
     thing = NounPhrase((), modifiers=relatives, is_person=nouns.is_person(plan, node))
     return Clause("is", (), role=thing, is_negated=True, says=(node,))
@@ -266,5 +264,5 @@ def negated(clause: Clause, node: Node) -> Clause | None:
         return None
     first = clause.rest[0] if clause.rest else None
     if clause.verb == "has" and isinstance(first, NounPhrase) and first.determiner == ("a",) and not clause.adverb:
-        return replace(clause, rest=(replace(first, determiner=("no",)), *clause.rest[1:]), whose=())
-    return replace(clause, is_negated=True, whose=())
+        return clause.but(rest=(first.but(determiner=("no",)), *clause.rest[1:]), whose=())
+    return clause.but(is_negated=True, whose=())

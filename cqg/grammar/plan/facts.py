@@ -1,6 +1,5 @@
 """Fills a pattern with the parts of its fact."""
 
-from dataclasses import replace
 from typing import Final
 
 from cqg import english
@@ -97,11 +96,11 @@ def statement(plan: Planning, fact: Fact, pattern: Pattern) -> Clause:
         clause = attribute(plan, fact.parts[pattern.about], noun, pattern.words[2] == "the", before)
         if fact.repeat == "if any":
             rest = Text(("either", "no", *noun, "or", *clause.rest))
-            clause = replace(clause, rest=(rest,), whose=())
+            clause = clause.but(rest=(rest,), whose=())
         elif fact.repeat:
-            clause = replace(clause, adverb=REPEATS[fact.repeat], whose=())
+            clause = clause.but(adverb=REPEATS[fact.repeat], whose=())
         whose = clause.whose and _followed(clause.whose, extra)
-        return replace(clause, rest=_followed(clause.rest, extra), whose=whose, says=(*clause.says, *says))
+        return clause.but(rest=_followed(clause.rest, extra), whose=whose, says=(*clause.says, *says))
     clause = _verb(pattern, is_now)
     clause.says, clause.adverb = says, (*pattern.adverb, *REPEATS.get(fact.repeat, ()))
     if is_now and pattern.noun:
@@ -246,7 +245,7 @@ def attribute(plan: Planning, node: Node, noun: Parts, is_only: bool, before: Pa
     if node in plan.counted or node in outline.pairs:
         counted = phrases.phrase(plan, node)
         if not counted.noun or not nouns.class_of(node):
-            return Clause("has", (replace(counted, noun=noun),))
+            return Clause("has", (counted.but(noun=noun),))
         return Clause(
             "has",
             (counted,)
@@ -256,9 +255,7 @@ def attribute(plan: Planning, node: Node, noun: Parts, is_only: bool, before: Pa
     if not node.is_variable or type(phrases.phrase(plan, node) if node.having("one of") else None) is Text:
         return _named_attribute(plan, node, (*before, *noun), is_only)
     children = outline.spoken(node)
-    whole = replace(
-        phrases.bare_phrase(plan, node, ("a",)), noun=noun, before=before, is_person=nouns.is_person(plan, node)
-    )
+    whole = phrases.bare_phrase(plan, node, ("a",)).but(noun=noun, before=before)
     if len(children) == 1 and children[0].operator in ("max", "min"):
         whole.determiner, whole.is_plural = (
             (comparisons.superlative(plan, children[0]),),
@@ -303,7 +300,7 @@ def _by_text_test(plan: Planning, node: Node, noun: Parts) -> Clause | None:
     if way == "in its":
         return Clause("has", (phrases.phrase(plan, test), "in", Pronoun.POSSESSIVE, *noun), says=(node,))
     if way == "itself":
-        return replace(clauses.predicate(plan, test), says=(node, test))
+        return clauses.predicate(plan, test).but(says=(node, test))
     return None
 
 

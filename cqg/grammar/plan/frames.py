@@ -1,7 +1,5 @@
 """The ways to ask for a node: how the question opens, which clause is its main one, and where the others go."""
 
-from dataclasses import dataclass, replace
-
 from cqg import english
 from cqg.grammar.forms import ending, is_plural
 from cqg.grammar.match import Fact
@@ -26,13 +24,13 @@ from cqg.graph import Node
 from cqg.graph.expressions import ATTRIBUTES
 
 
-@dataclass(slots=True)
 class Asking:
     """Asks which things a node can be, or with `is_count` how many."""
 
-    plan: Planning
-    node: Node
-    is_count: bool = False
+    def __init__(self, plan: Planning, node: Node, is_count: bool = False) -> None:
+        self.plan = plan
+        self.node = node
+        self.is_count = is_count
 
     def question(self) -> Parts:
         plan, node = self.plan, self.node
@@ -119,9 +117,7 @@ class Asking:
         if self.is_count:
             counted = phrases.bare_phrase(plan, node, ("how many",), True)
             is_repeated = clause is not None and not nouns.class_of(node) and phrases.repeats_verb(counted.noun, clause)
-            return (
-                replace(counted, noun=nouns.PERSON) if is_repeated and english.is_person_noun(counted.noun) else counted
-            )
+            return counted.but(noun=nouns.PERSON) if is_repeated and english.is_person_noun(counted.noun) else counted
         whole, options, is_person = (
             phrases.bare_phrase(plan, node, (), many or None),
             ["which", "what"],
@@ -138,7 +134,7 @@ class Asking:
         word = plan.choose(main, f"opening {'who' if is_person else 'what'} {needs_noun}", *options)
         if word == "bare":
             return self._bare(whole.says)
-        return replace(whole, determiner=(word,))
+        return whole.but(determiner=(word,))
 
     def _bare(self, says: tuple[Node, ...] = ()) -> Text:
         """ "Who" or "what", in place of the node's noun."""
@@ -201,7 +197,7 @@ class Asking:
                 return self._role(main, clause)
             link, *owner = clause.role.complement
             if link == "of" and len(owner) == 1 and not self._has_complement():
-                counted = replace(phrases.as_head(self._opening(main, True), clause, ("how many",)), complement=())
+                counted = phrases.as_head(self._opening(main, True), clause, ("how many",)).but(complement=())
                 return counted, "do" if is_plural(owner[0]) else "does", owner[0], "have"
         is_light = not clause.gap or (clauses.is_closed(plan, main) and (clause.verb not in BE or bool(clause.rest)))
         is_phrased = main in plan.outline.facts and not clauses.is_ranking(main)
@@ -248,7 +244,7 @@ class Asking:
         if frame == "'s":
             return self._pronoun(), verb, owned
         if frame == "have":
-            asked = replace(whole, determiner=(plan.choose(main, "opening", "what", "which"),), complement=())
+            asked = whole.but(determiner=(plan.choose(main, "opening", "what", "which"),), complement=())
             return asked, "do" if is_plural(owner[0]) else "does", owner[0], "have"
         if frame == "name":
             return "what", verb, "the", "names" if many else "name", "of", whole
@@ -373,12 +369,12 @@ class Asking:
         plan.taken.add(ranked)
         whole = phrases.described(plan, node, ("the",))
         tense = plan.choose(main, "tense", "is", "was") if ordinals else "is"
-        return self._pronoun(), tense, replace(whole, before=(ordinal.text, *whole.before))
+        return self._pronoun(), tense, whole.but(before=(ordinal.text, *whole.before))
 
     def _trailing(self, others: list[Node], many: bool) -> Parts:
         """Relative clauses that follow the whole question."""
         plan, is_person = self.plan, nouns.is_person(self.plan, self.node)
-        forms = [Form(replace(clauses.predicate(plan, child), whose=()), "that", many, is_person) for child in others]
+        forms = [Form(clauses.predicate(plan, child).but(whose=()), "that", many, is_person) for child in others]
         if len(forms) > 1:
             return phrases.relatives(
                 plan, self.node, {child: form.clause for child, form in zip(others, forms)}, many, may_stack=False

@@ -1,6 +1,5 @@
 """Tests and rankings of groups by their aggregates: "has more than 3 children", "has the largest total price"."""
 
-from dataclasses import replace
 from typing import Final
 
 from cqg.grammar.match import Filler
@@ -74,7 +73,7 @@ def _counted(plan: Planning, count: Node, quantity: Parts, once: Text | None = N
             clause = facts.statement(plan, turned, plan.pattern(count, "predicate phrase", patterns))
             noted = Once(count, ("number",), Text((), (count, references[0])))
             times: Parts = (*((once,) if once else (*quantity, "times")), noted) if is_statement else ()
-            return _followed(replace(clause, whose=(), adverb=(*clause.adverb, *(() if times else (noted,)))), times)
+            return _followed(clause.but(whose=(), adverb=(*clause.adverb, *(() if times else (noted,)))), times)
     counted = Once(count, ("number",), Text((expressions.members(plan, over, quantity, is_plural=not once),), (count,)))
     return Clause("has", (counted,))
 
@@ -83,9 +82,11 @@ def _followed(clause: Clause, more: Parts) -> Clause:
     if not more:
         return clause
     if clause.gap:
-        return replace(clause, tail=(*map(Closed, clause.tail), *more))
+        return clause.but(tail=(*map(Closed, clause.tail), *more))
     role = (Closed(clause.role),) if clause.role else ()
-    return replace(clause, role=None, rest=(*role, *map(Closed, clause.rest), *more))
+    followed = clause.but(rest=(*role, *map(Closed, clause.rest), *more))
+    followed.role = None
+    return followed
 
 
 def is_superlative(plan: Planning, top: Node) -> bool:
@@ -107,7 +108,7 @@ def ranking(plan: Planning, top: Node) -> Clause:
     if _is_count(key) and _is_about(meant, plan.subject) and not is_one_of:
         most = comparisons.graded(plan, top, ("most" if is_max else "fewest",))
         clause = _counted(plan, meant, (Text((most,), (key,)),))
-        return replace(clause, says=(*clause.says, top))
+        return clause.but(says=(*clause.says, top))
     words = ("latest", "earliest") if expressions.is_time(key) else ("highest", "lowest")
     determiner = (Text((comparisons.graded(plan, top, (words[not is_max],)),), (key,)),)
     if expressions.is_aggregate(key) and (value := expressions.across(plan, meant, determiner)):

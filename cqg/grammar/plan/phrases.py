@@ -1,6 +1,5 @@
 """Noun phrases: a node with all that is said of it."""
 
-from dataclasses import replace
 from typing import Final
 
 from cqg import english
@@ -79,9 +78,7 @@ def _phrase(plan: Planning, node: Node) -> Part:
     if not node.is_variable:
         return _with_aside(plan, node)
     if node in outline.pairs:
-        return replace(
-            bare_phrase(plan, node, ("at least", "two"), True), says=(node, *_class(node), *outline.pairs[node])
-        )
+        return bare_phrase(plan, node, ("at least", "two"), True).but(says=(node, *_class(node), *outline.pairs[node]))
     is_listed = node.having("one of") and not (
         node in outline.referred or nouns.class_of(node) or complement(plan, node)
     )
@@ -136,7 +133,7 @@ def described(plan: Planning, node: Node, determiner: Parts | None = None, is_pl
             whole = as_head(whole, head, determiner)
             is_any = determiner is None and whole.determiner == ("a",) and is_plain_noun(whole.noun)
             if is_any and (_is_owner(plan, node) or _is_counted_over(plan, node)):
-                whole = replace(whole, determiner=("the",), is_plural=True)  # "the ages of the children of Ada"
+                whole = whole.but(determiner=("the",), is_plural=True)  # "the ages of the children of Ada"
             owned = not others and whole.determiner == ("the",) and possessive(plan, child, whole)
             is_kin = not plan.is_styled and whole.is_person and child.relation.kind and nouns.is_person(plan, child)
             if owned and plan.choose(child, "owner", *(("'s", "of") if is_kin else ("of", "'s"))) == "'s":
@@ -155,10 +152,10 @@ def described(plan: Planning, node: Node, determiner: Parts | None = None, is_pl
         whole.noun = nouns.PERSON  # not "composed by a composer"
     is_ranked = any(clauses.is_ranking(child) for child in said)
     if determiner is None and _is_counted_over(plan, node) and (said or nouns.class_of(node)):
-        return with_modifiers(plan, node, replace(whole, is_plural=True), said)
+        return with_modifiers(plan, node, whole.but(is_plural=True), said)
     are_many = determiner is None and said and whole.noun and _is_owner(plan, node) and not _are_few(plan, node, said)
     if are_many and (not plan.is_draw or plan.choose(node, "owners", "many", "one") == "many"):
-        return with_modifiers(plan, node, replace(whole, is_plural=True), said)
+        return with_modifiers(plan, node, whole.but(is_plural=True), said)
     whole = with_modifiers(plan, node, whole, said)
     if (
         whole.noun == nouns.PERSON
@@ -184,13 +181,13 @@ def described(plan: Planning, node: Node, determiner: Parts | None = None, is_pl
     return whole
 
 
-def repeats_verb(noun: english.Words, said: Clause | Fragment) -> bool:
+def repeats_verb(noun: Parts, said: Clause | Fragment) -> bool:
     """As "the winner who won" does."""
-    if not noun or not isinstance(said, Clause):
+    if not noun or not is_plain_noun(noun) or not isinstance(said, Clause):
         return False
     verbs = [said.base or said.verb, *[own for own in said.rest[:2] if type(own) is str]]
     if said.role is not None:
-        verbs += [str(own) for own in said.role.noun[-1:]]
+        verbs += [own for own in said.role.noun[-1:] if type(own) is str]
     return any(
         english.stem(noun[-1]).startswith(english.stem(verb)) and verb not in english.FUNCTION_WORDS for verb in verbs
     )
@@ -277,8 +274,7 @@ def is_closed_role(clause: Clause) -> bool:
 def as_head(whole: NounPhrase, head: Clause, determiner: Parts | None) -> NounPhrase:
     role = head.role
     assert role
-    return replace(
-        whole,
+    return whole.but(
         noun=role.noun,
         determiner=role.determiner if determiner is None else determiner,
         before=role.before,
@@ -296,7 +292,7 @@ def possessive(plan: Planning, child: Node, whole: NounPhrase) -> NounPhrase | N
         return None
     if not is_plain or is_plural(owner) or whole.noun[-1] in english.PREPOSITIONS or "number" in whole.noun[:1]:
         return None
-    return replace(whole, determiner=(owner, "'s"), complement=())
+    return whole.but(determiner=(owner, "'s"), complement=())
 
 
 def with_modifiers(plan: Planning, node: Node, whole: NounPhrase, said: Said) -> NounPhrase:
@@ -307,9 +303,7 @@ def with_modifiers(plan: Planning, node: Node, whole: NounPhrase, said: Said) ->
     after = {child: own for child, own in said.items() if not any(own is other for other in leading)}
     if any(own.mark == ORDINAL for own in leading) and whole.determiner == ("a",):
         whole.determiner = ("the",)
-    return replace(
-        whole, before=(*before, *whole.before), modifiers=relatives(plan, node, after, bool(whole.is_plural))
-    )
+    return whole.but(before=(*before, *whole.before), modifiers=relatives(plan, node, after, bool(whole.is_plural)))
 
 
 def relatives(plan: Planning, node: Node, said: Said, is_plural: bool = False, may_stack: bool = True) -> Parts:

@@ -1,6 +1,5 @@
 """The whole question: for a node, for a count, for yes or no, or for a table of values."""
 
-from dataclasses import replace
 from typing import Final
 
 from cqg.grammar.forms import is_plural
@@ -61,7 +60,7 @@ def closing(plan: Planning, root: Node) -> Parts:
 
 def for_node(plan: Planning, node: Node, is_count: bool) -> Parts:
     if clause := expressions.whole_fact(plan, node):
-        return "how many", "times", Form(replace(clause, subject=None), "inverted", subject=clause.subject)
+        return "how many", "times", Form(clause.with_subject(None), "inverted", subject=clause.subject)
     opening: Parts = ()
     if names := phrases.excluded(plan, node):
         plan.taken.update(phrases.exclusions(node))
@@ -146,7 +145,7 @@ def _statement(plan: Planning, node: Node) -> tuple[Part, Clause] | None:
         (inner,) = node.children
         plain = _statement(plan, inner)
         clause = plain and clauses.negated(plain[1], inner.children[0])
-        return (plain[0], replace(clause, says=(*clause.says, node))) if plain and clause else None
+        return (plain[0], clause.but(says=(*clause.says, node))) if plain and clause else None
     if node.operator != "ask" or node.is_variable or expressions.name_of(node):
         return None
     told = phrases.told(plan, node)
