@@ -10,7 +10,7 @@ from typing import NamedTuple
 from cqg.grammar.outline import Outline
 from cqg.grammar.phrasebook import Phrasebook
 from cqg.grammar.signatures import graph_of
-from cqg.grammar.style import GRAPHS, Choices, Draw, Point, Weights, Wordings
+from cqg.grammar.style import ANYWHERE, GRAPHS, Choices, Draw, Point, Weights, Wordings
 from cqg.grammar.template import Template, Tokens
 from cqg.graph import QueryError, Shape, ShapeReader, Slot
 
@@ -33,17 +33,19 @@ def learn_style(questions: dict[Shape, list[Reference]], reader: ShapeReader, ro
     learner, rng, phrasebook = _Learner(), random.Random(0), Phrasebook(reader.schema)
     relations = {node.relation for shape in questions for node in reader.tree(shape)}
     graphs = sorted({graph_of(relation) for relation in relations if relation.label})
-    learner.weights[GRAPHS] = dict.fromkeys(graphs, 1.0)
+    learner.weights[ANYWHERE] = {GRAPHS: dict.fromkeys(graphs, 1.0)}
     for _ in range(rounds):
         for shape in rng.sample(list(questions), len(questions)):
             references = rng.sample(questions[shape], min(len(questions[shape]), MAX_REFERENCES))
             with suppress(QueryError):
                 learner.learn(Wordings(Outline(reader.tree(shape), phrasebook), learner.weights), references, rng)
-    return {
-        context: {option: round(weight, 2) for option, weight in table.items() if abs(weight) >= MIN_WEIGHT}
-        for context, table in learner.weights.items()
-        if context == GRAPHS or max(table.values()) - min(table.values()) >= MIN_SPREAD
-    }
+    kept: Weights = {}
+    for context, tables in learner.weights.items():
+        for what, table in tables.items():
+            if what == GRAPHS or max(table.values()) - min(table.values()) >= MIN_SPREAD:
+                weighty = {option: round(weight, 2) for option, weight in table.items() if abs(weight) >= MIN_WEIGHT}
+                kept.setdefault(context, {})[what] = weighty
+    return kept
 
 
 def _ngrams(text: str) -> tuple[set[tuple[str, ...]], int]:
@@ -54,7 +56,7 @@ def _ngrams(text: str) -> tuple[set[tuple[str, ...]], int]:
 class _Learner:
     def __init__(self) -> None:
         self.weights: Weights = {}
-        self.seen: dict[tuple[str, str], float] = defaultdict(float)
+        self.seen: dict[tuple[str, str, str], float] = defaultdict(float)
 
     def learn(self, wordings: Wordings, references: list[Reference], rng: random.Random) -> None:
         """Changes each choice of one wording in turn, and fits the options' weights to the gains."""
@@ -74,17 +76,17 @@ class _Learner:
         style = wordings.style
         wordings.by(drawn := Draw(style, rng, EXPLORATION, {}))
         for point, (choice, phrase) in drawn.made.items():
-            outcomes = [gain(wordings.by(Choices(style, before | {point: at}))) for at in range(len(point[2]))]
+            outcomes = [gain(wordings.by(Choices(style, before | {point: at}))) for at in range(len(point.options))]
             before[point] = choice
             if max(outcomes) > min(outcomes):
                 errors = [outcome - score for outcome, score in zip(outcomes, style.scores(point, phrase))]
-                self._fit(style.contexts(point, phrase), dict(zip(point[2], errors)), len(targets) ** 0.5)
+                self._fit(style.contexts(point, phrase), dict(zip(point.options, errors)), len(targets) ** 0.5)
 
-    def _fit(self, contexts: list[str], errors: dict[str, float], weight: float) -> None:
+    def _fit(self, contexts: list[tuple[str, str]], errors: dict[str, float], weight: float) -> None:
         mean = sum(errors.values()) / len(errors)
-        for context in contexts:
-            table = self.weights.setdefault(context, {})
+        for context, what in contexts:
+            table = self.weights.setdefault(context, {}).setdefault(what, {})
             for option, error in errors.items():
-                self.seen[context, option] += weight
-                step = RATE * weight / math.sqrt(DAMPING + self.seen[context, option])
+                self.seen[context, what, option] += weight
+                step = RATE * weight / math.sqrt(DAMPING + self.seen[context, what, option])
                 table[option] = table.get(option, 0.0) + step * (error - mean)

@@ -1,10 +1,11 @@
 """Looks words up in words.txt, which build.py writes.
 
 A line holds a word, its parts of speech, and then any flags and `key=value` fields. The lines are sorted, so a look-up
-bisects the file's bytes and nothing is parsed in advance.
+bisects them and nothing is parsed in advance.
 """
 
 import os
+from bisect import bisect
 from functools import cache, lru_cache
 from typing import NamedTuple
 
@@ -78,26 +79,14 @@ def _read_line(line: str) -> Entry:
 
 
 @cache
-def _content() -> bytes:
-    with open(PATH, "rb") as file:
-        return file.read()
+def _lines() -> list[str]:
+    with open(PATH, encoding="ascii") as file:
+        return file.read().splitlines()
 
 
 @lru_cache(1 << 16)
 def look_up(word: str) -> Entry:
     """The entry of a word in lower case, or UNKNOWN."""
-    if not (word.isascii() and word.isalpha()):
-        return UNKNOWN
-    content, key = _content(), word.encode() + b" "
-    low, high = 0, len(content)
-    while low < high:
-        start = content.rfind(b"\n", 0, (low + high) // 2) + 1
-        end = content.index(b"\n", start) + 1
-        line = content[start:end]
-        if line.startswith(key):
-            return _read_line(line.decode())
-        if line < key:
-            low = end
-        else:
-            high = start
-    return UNKNOWN
+    lines, start = _lines(), word + " "
+    at = bisect(lines, start)
+    return _read_line(lines[at]) if word.isalpha() and at < len(lines) and lines[at].startswith(start) else UNKNOWN

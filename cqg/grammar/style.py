@@ -13,48 +13,65 @@ from cqg.grammar.template import Tokens
 from cqg.graph import Node
 
 HEAD_STARTS: Final = (0.25, 0.15, 0.1, 0.05)  # of the grammar's first options, which decide where people have not
-GRAPHS: Final = "graphs"  # the context whose options are the graphs that a style has been learned on
+ANYWHERE: Final = ""  # the context of every choice
+GRAPHS: Final = "graphs"  # the choice whose options are the graphs that a style has been learned on
+ANY_PHRASE: Final = "phrase"  # the choice that stands for all choices of a phrase
 MAX_LAG: Final = 1.0  # in a draw, no option counts as further behind the best
 LATER: Final = 0.25  # what each place down a list of options counts against it, for each fact after a tree's first
 
-Point: TypeAlias = tuple[Node, str, tuple[str, ...]]  # a node, what is chosen for it, and the options
-Weights: TypeAlias = dict[str, dict[str, float]]  # by context, each option's worth
+Tables: TypeAlias = dict[str, dict[str, float]]  # by what is chosen, each option's worth
+Weights: TypeAlias = dict[str, Tables]  # by context
+
+
+class Point:
+    """A choice that wordings of a tree must make: `what` is chosen for the node."""
+
+    def __init__(self, node: Node, what: str, options: tuple[str, ...]) -> None:
+        self.node, self.what, self.options = node, what, options
+        self.is_phrase = what.endswith(ANY_PHRASE)
+        self.scores: dict[str, list[float]] = {}  # by the phrase that the node has by then
 
 
 class Style:
     """How good each option is, at the choices of one tree. On a graph that it does not know, the first are the best."""
 
-    def __init__(self, outline: Outline, weights: Mapping[str, dict[str, float]]) -> None:
+    def __init__(self, outline: Outline, weights: Mapping[str, Tables]) -> None:
         self.outline, self.weights = outline, weights
-        graphs = weights.get(GRAPHS)
-        if graphs is None:  # the styles of format 2 list none
-            self.is_known = bool(weights)
-        else:
-            self.is_known = any(graph_of(node.relation) in graphs for node in outline.facts)
-        self._scores: dict[tuple[Point, str], list[float]] = {}
-        self._contexts: dict[Node, list[str]] = {}
+        own = {graph_of(node.relation) for node in outline.facts}
+        general = weights.get(ANYWHERE, {})
+        # The styles of format 2 list no graphs.
+        self.is_known = not own.isdisjoint(general[GRAPHS]) if GRAPHS in general else bool(general)
+        self._points: dict[tuple[Node, str, tuple[str, ...]], Point] = {}
+        self._tables: dict[Node, list[Tables]] = {}
+
+    def point(self, node: Node, what: str, options: tuple[str, ...]) -> Point:
+        point = self._points.get((node, what, options))
+        if point is None:
+            point = self._points[node, what, options] = Point(node, what, options)
+        return point
 
     def scores(self, point: Point, phrase: str) -> list[float]:
-        """`phrase` is the one that the point's node has by then."""
-        scores = self._scores.get((point, phrase))
+        scores = point.scores.get(phrase)
         if scores is None:
-            options = point[2]
-            scores = [HEAD_STARTS[at] if at < len(HEAD_STARTS) else 0.0 for at in range(len(options))]
-            for context in self.contexts(point, phrase) if self.is_known else []:
-                if table := self.weights.get(context):
-                    scores = [score + table.get(option, 0.0) for score, option in zip(scores, options)]
-            self._scores[point, phrase] = scores
+            scores = [HEAD_STARTS[at] if at < len(HEAD_STARTS) else 0.0 for at in range(len(point.options))]
+            for table in self._tables_at(point, phrase) if self.is_known else []:
+                for at, option in enumerate(point.options):
+                    if option in table:
+                        scores[at] += table[option]
+            point.scores[phrase] = scores
         return scores
 
-    def contexts(self, point: Point, phrase: str) -> list[str]:
-        node, what, _ = point
-        if node not in self._contexts:
-            self._contexts[node] = self._around(node)
-        # Whether there is only one such thing depends on the relation: nothing carries over to others.
-        contexts = [f"{what}|{context}" for context in self._contexts[node][2 if what == "article" else 0 :]]
-        if what.endswith("phrase"):
-            contexts.append("phrase")
-        return [*contexts, f"{what}|after|{phrase}"] if phrase else contexts
+    def _tables_at(self, point: Point, phrase: str) -> list[dict[str, float]]:
+        if point.node not in self._tables:
+            self._tables[point.node] = [self.weights.get(context, {}) for context in self._around(point.node)]
+        around = self._tables[point.node][_first_context(point) :]
+        found = [tables[point.what] for tables in around if point.what in tables]
+        return found + [self.weights.get(context, {}).get(what, {}) for context, what in _beside_node(point, phrase)]
+
+    def contexts(self, point: Point, phrase: str) -> list[tuple[str, str]]:
+        """Where the weights of a point's options are filed."""
+        around = self._around(point.node)[_first_context(point) :]
+        return [(context, point.what) for context in around] + _beside_node(point, phrase)
 
     def _around(self, node: Node) -> list[str]:
         outline, top = self.outline, _top(node)
@@ -65,12 +82,23 @@ class Style:
         is_phrased = node in outline.facts and outline.facts[node].is_phrased
         others = [*below, *beside, *([signature(outline, parent)] if parent.index else [])]
         return [
-            "",
+            ANYWHERE,
             f"{form(node)} {is_phrased} {min(len(below), 2)} {min(len(beside), 2)}",
             own,
             f"{own}|{bool(node.index) and not parent.index} {bool(below)} {bool(beside)}",
             *[f"{near}|{other}" for other in others for near in (own, "near")],
         ]
+
+
+def _first_context(point: Point) -> int:
+    """Whether there is only one such thing depends on the relation: nothing carries over to others."""
+    return 2 if point.what == "article" else 0
+
+
+def _beside_node(point: Point, phrase: str) -> list[tuple[str, str]]:
+    """The contexts that do not depend on the point's node."""
+    contexts = [(ANYWHERE, ANY_PHRASE)] if point.is_phrase else []
+    return [*contexts, (f"after|{phrase}", point.what)] if phrase else contexts
 
 
 class Choices(Chooser):
@@ -82,13 +110,13 @@ class Choices(Chooser):
         self._phrases: dict[Node, str] = {}
 
     def choose(self, node: Node, what: str, options: tuple[str, ...]) -> int:
-        point = node, what, options
+        point = self.style.point(node, what, options)
         if made := self.made.get(point):
             return made[0]
         phrase = self._phrases.get(_top(node), "")
         choice = self.forced[point] if self.forced and point in self.forced else self.decide(point, phrase)
         self.made[point] = choice, phrase
-        if what.endswith("phrase"):
+        if point.is_phrase:
             self._phrases[node] = options[choice]
         return choice
 
@@ -106,7 +134,9 @@ class Draw(Choices):
 
     def decide(self, point: Point, phrase: str) -> int:
         scores = self.style.scores(point, phrase)
-        uses = self.uses.setdefault(point, [0] * len(scores))
+        if point not in self.uses:
+            self.uses[point] = [0] * len(scores)
+        uses = self.uses[point]
         # The more a tree says, the more wordings it has, and the fewer odd choices one of them can bear.
         later = 0.0 if self.style.is_known else LATER * (len(self.style.outline.facts) - 1)
         top, best, best_worth = max(scores), 0, -1e9
@@ -122,7 +152,7 @@ class Draw(Choices):
 class Wordings:
     """Those of one tree."""
 
-    def __init__(self, outline: Outline, weights: Mapping[str, dict[str, float]]) -> None:
+    def __init__(self, outline: Outline, weights: Mapping[str, Tables]) -> None:
         self.outline, self.style, self._memory = outline, Style(outline, weights), Memory()
 
     def best(self, is_command: bool = False) -> Tokens:

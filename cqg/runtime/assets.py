@@ -8,25 +8,29 @@ from typing import Any
 import orjson
 
 from cqg.check.lexicon import Lexicon
-from cqg.grammar.style import Weights
+from cqg.grammar.style import Tables, Weights
 from cqg.graph import Schema, freebase
 from cqg.runtime.features import Vocabulary
 from cqg.runtime.packed import Packed, pack
 
-CONTEXTS_IN_A_PART = 64  # a query looks up some fifty contexts, and should not pay for all the others
+CONTEXTS_IN_A_PART = 32  # a query looks up some twenty contexts, and should not pay for all the others
 
 
 def pack_style(weights: Weights) -> bytes:
     return pack(weights, 1 + len(weights) // CONTEXTS_IN_A_PART) if weights else b""
 
 
-def unpack_style(style: bytes) -> Mapping[str, dict[str, float]]:
+def unpack_style(style: bytes) -> Mapping[str, Tables]:
     return Packed(style) if style else {}
 
 
 def style_of_format_2(stored: bytes) -> bytes:
-    """It was gzipped JSON."""
-    return pack_style(orjson.loads(gzip.decompress(stored))) if stored else b""
+    """It was gzipped JSON, whose keys joined what is chosen and its context."""
+    weights: Weights = {}
+    for key, table in orjson.loads(gzip.decompress(stored)).items() if stored else ():
+        what, _, context = key.partition("|")
+        weights.setdefault(context, {})[what] = table
+    return pack_style(weights)
 
 
 @dataclass
