@@ -10,12 +10,14 @@ from typing import NamedTuple
 from cqg.grammar.outline import Outline
 from cqg.grammar.phrasebook import Phrasebook
 from cqg.grammar.signatures import graph_of
+from cqg.grammar.stiffness import HANDICAPS
 from cqg.grammar.style import ANYWHERE, GRAPHS, Choices, Draw, Point, Weights, Wordings
 from cqg.grammar.template import Template, Tokens
 from cqg.graph import QueryError, Shape, ShapeReader, Slot
 
 NGRAM_GAINS = (0.38, 0.64, 0.92, 1.3)  # what a matching n-gram is worth against a word of length: BLEU, made linear
 WORD_COST = 0.39  # at which the questions come out as long as people's
+STIFFNESS = 0.5  # what the handicap of a stiff option costs
 RATE = 0.05
 DAMPING = 6.0  # keeps a context with few questions near the broader ones
 EXPLORATION = 0.6  # the noise of the wordings that are varied
@@ -77,6 +79,8 @@ class _Learner:
         wordings.by(drawn := Draw(style, rng, EXPLORATION, {}))
         for point, (choice, phrase) in drawn.made.items():
             outcomes = [gain(wordings.by(Choices(style, before | {point: at}))) for at in range(len(point.options))]
+            handicaps = HANDICAPS.get(point.what, {})
+            outcomes = [own - STIFFNESS * handicaps.get(option, 0.0) for own, option in zip(outcomes, point.options)]
             before[point] = choice
             if max(outcomes) > min(outcomes):
                 errors = [outcome - score for outcome, score in zip(outcomes, style.scores(point, phrase))]

@@ -61,5 +61,5 @@ RESPELLINGS: dict[str, Callable[[str], str]] = {
 }
 # A phrase may put one of these nouns after a name that already ends in it: "has {o} hair".
 ECHOES: dict[str, Callable[[str], str]] = {
-    noun: methodcaller("removesuffix", " " + noun) for noun in ("hair", "eyes", "newspaper", "beer")
+    noun: methodcaller("removesuffix", " " + noun) for noun in ("hair", "eyes", "newspaper", "beer", "architecture")
 }

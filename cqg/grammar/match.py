@@ -110,28 +110,28 @@ class Fact:
         fact.extras = self.extras
         return fact
 
-    def fitting(self, use: Use, marks: tuple[str, ...] = (), is_loose: bool = False, beside: str = "") -> list[Pattern]:
+    def fitting(self, use: Use, marks: tuple[str, ...] = (), is_draw: bool = False, beside: str = "") -> list[Pattern]:
         """The patterns that say it best, in the phrasebook's order. `beside` is RANK or CLASS, for such idioms."""
         if self._known is None:
             during = self.during and self.during.relation.kind
             outline = self.patterns, self.own, during, self.repeat, bool(self.extras)
             self._known = self.fitted((*outline, bool(self.mediator), *self.fillers.items()))
-        key = use, marks, is_loose, beside
+        key = use, marks, is_draw, beside
         if key not in self._known:
-            self._known[key] = _best(self, use, marks or MARKS.get(use, (STATEMENT,)), is_loose, beside)
+            self._known[key] = _best(self, use, marks or MARKS.get(use, (STATEMENT,)), is_draw, beside)
         return self._known[key]
 
     def is_attribute(self, pattern: Pattern) -> bool:
         """Whether the node stands last in "{o} is the capital of {s}", and so has a capital."""
         return bool(pattern.noun) and pattern.words[-1] == pattern.spots.get(self.own) and pattern.about in self.parts
 
-    def adjuncts(self, role: str, is_loose: bool = False) -> list[Pattern]:
+    def adjuncts(self, role: str, is_draw: bool = False) -> list[Pattern]:
         filler = self.fillers[role]
         return [
             pattern
             for pattern in self.patterns
             if pattern.mark == ADJUNCT
-            and (is_loose or not pattern.is_loose)
+            and pattern.suits(is_draw)
             and role in pattern.spots
             and len(pattern.spots) == 1
             and _spot_cost(pattern.spots[role], filler) == 0
@@ -257,12 +257,12 @@ def _beside(pattern: Pattern) -> str:
     return RANK if RANK in pattern.spots else CLASS if CLASS in pattern.spots or CLASSES in pattern.spots else ""
 
 
-def _best(fact: Fact, use: Use, marks: tuple[str, ...], is_loose: bool, beside: str) -> list[Pattern]:
+def _best(fact: Fact, use: Use, marks: tuple[str, ...], is_draw: bool, beside: str) -> list[Pattern]:
     costs = [
         (cost, pattern)
         for pattern in fact.patterns
         if pattern.mark in marks
-        and (is_loose or not pattern.is_loose)
+        and pattern.suits(is_draw)
         and _beside(pattern) == beside
         and (cost := _cost(fact, pattern)) is not None
     ]

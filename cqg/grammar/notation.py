@@ -22,6 +22,7 @@ NOUN: Final = "="
 SCALE: Final = "^"
 
 LOOSE: Final = "* "
+STIFF: Final = "% "
 LABEL: Final = "<label>"  # stands for the label of the predicate, or of the one that leads into the mediator
 DOING: Final = "<doing>"  # stands for each of a statement's own phrases, from its verb on: "playing for {o}"
 FACT: Final = "<fact>"  # stands for each of those phrases whole: "{s} plays for {o}"
@@ -84,12 +85,16 @@ class Pattern:
         self.is_past = is_past
         self.adverb = adverb  # before the verb
         self.is_loose = is_loose  # it is as vague as people are, and so never the first question
+        self.is_stiff = False  # it is only ever the first question, for a style to choose
         self.is_terse = is_terse  # it is no sentence: "{s} time zone"
         self.cost = cost  # of a last resort
 
+    def suits(self, is_draw: bool) -> bool:
+        return not (self.is_stiff if is_draw else self.is_loose)
+
     def dearer(self, cost: int) -> Pattern:
         """A copy that costs so much more."""
-        return Pattern(
+        pattern = Pattern(
             self.key,
             self.mark,
             self.only,
@@ -103,6 +108,8 @@ class Pattern:
             self.is_terse,
             self.cost + cost,
         )
+        pattern.is_stiff = self.is_stiff
+        return pattern
 
     def reworded(self, words: tuple[str | Spot, ...], cost: int = 0) -> Pattern:
         """A copy with other words, that costs so much more."""
@@ -130,7 +137,7 @@ def _spelled_out(text: str) -> Iterator[str]:
 def read_phrase(written: str) -> tuple[Pattern, ...]:
     """Raises ValueError."""
     patterns: list[Pattern] = []
-    for text in _spelled_out(written.removeprefix(LOOSE)):
+    for text in _spelled_out(written.removeprefix(LOOSE).removeprefix(STIFF)):
         found = PHRASE.fullmatch(text)
         if not found or len(patterns) == MAX_ALTERNATIVES:
             raise ValueError(f"the phrase {written!r} is empty or has more than {MAX_ALTERNATIVES} alternatives")
@@ -138,6 +145,7 @@ def read_phrase(written: str) -> tuple[Pattern, ...]:
         if problem := _problem(about, mark, body):
             raise ValueError(f"the phrase {written!r} {problem}")
         patterns.append(_pattern(about.lower(), mark, body, written.startswith(LOOSE)))
+        patterns[-1].is_stiff = written.startswith(STIFF)
     return tuple(patterns)
 
 

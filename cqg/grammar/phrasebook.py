@@ -9,7 +9,7 @@ from typing import Final, NamedTuple
 
 from cqg import english
 from cqg.grammar.drafts import draft_phrases
-from cqg.grammar.notation import BESIDE_ROLES, IDIOM, NOUN, ROLE, SCALE, STATEMENT, Pattern, Spot, read_phrase
+from cqg.grammar.notation import BESIDE_ROLES, IDIOM, NOUN, ROLE, SCALE, STATEMENT, STIFF, Pattern, Spot, read_phrase
 from cqg.grammar.statements import statement_patterns
 from cqg.graph import Relation, Schema, dbpedia, wikidata
 from cqg.graph.expressions import ATTRIBUTES
@@ -22,7 +22,7 @@ QUALIFIER: Final = "pq:"  # before a property's id, the key of its phrases as a 
 PLAIN_ROLES: Final = BESIDE_ROLES | {"s", "o", ""}
 KEPT: Final = 1 << 14
 WORD: Final = re.compile(r"\w[\w-]*")
-ONLY_A_NOUN: Final = re.compile(r"(\* )?(\{\w+\} )?= ")
+ONLY_A_NOUN: Final = re.compile(r"([*%] )?(\{\w+\} )?= ")
 
 
 class Entry(NamedTuple):
@@ -37,11 +37,15 @@ class Entry(NamedTuple):
 def read_phrase_files(folder: Path = FOLDER) -> Schema:
     """The default bundle's phrasebook: TOML files in which one entry may serve several predicates or types."""
     schema = Schema()
+    stiff: dict[str, list[str]] = {}
     for path in sorted(folder.glob("*.toml")):
         book = tomllib.loads(path.read_text(encoding="utf-8"))
-        entries = book.pop("phrases") | {keys: [SAME_AS + other] for keys, other in book.pop("same", {}).items()}
+        stiff |= book.pop("stiff", {})
+        entries = book.pop("phrases", {}) | {keys: [SAME_AS + other] for keys, other in book.pop("same", {}).items()}
         phrases = {key: own for keys, own in entries.items() for key in keys.split(", ")}
         schema = schema.extended(Schema(**book, phrases=phrases))
+    for key, texts in stiff.items():
+        schema.phrases[key] = [*schema.phrases[key], *(STIFF + text for text in texts)]
     return schema
 
 
@@ -146,7 +150,10 @@ class Phrasebook:
         # A phrase with a noun fits anywhere, so the label's own statements could never be needed.
         is_enough = (
             any(
-                own.noun and own.about == "o" and not (own.only or own.is_loose) and _takes_anything(own)
+                own.noun
+                and own.about == "o"
+                and not (own.only or own.is_loose or own.is_stiff)
+                and _takes_anything(own)
                 for own in patterns
             )
             and not is_inverse

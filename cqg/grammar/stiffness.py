@@ -17,6 +17,17 @@ LONG: Final = 9  # tokens, past which a preposition at the end is far from its o
 EXTRA_WORD: Final = 0.05
 FAULT: Final = 0.4
 HARDLY_STIFFER: Final = 0.2
+# By what is chosen, the options that readers find stiffer than their rivals, and by how much.
+HANDICAPS: Final = {
+    "article": {"a": 1.0},
+    "link": {"modify": 0.6, "head": 0.3, "after": 1.0},
+    "command": {"give me": 0.8, "tell me": 0.8, "name": 0.4, "count the": 0.4},
+    "superlative": {"largest": 1.0, "smallest": 0.6},
+    "relative": {"whose": 0.4},
+    "inner relative": {"whose": 0.4},
+}
+BROAD_HANDICAP: Final = 1.5  # of "place", where the style knows that people say "country"
+BROAD: Final = word_set("place location area organization person member")
 
 
 def _is_fault(word: str, second: Token, third: Token) -> bool:

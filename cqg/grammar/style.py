@@ -9,6 +9,7 @@ from cqg.grammar.plan.planning import Chooser, Memory, Planning
 from cqg.grammar.plan.questions import plan_question
 from cqg.grammar.realise import realise
 from cqg.grammar.signatures import form, graph_of, signature
+from cqg.grammar.stiffness import BROAD, BROAD_HANDICAP, HANDICAPS
 from cqg.grammar.template import Tokens
 from cqg.graph import Node
 
@@ -30,6 +31,7 @@ class Point:
         self.node, self.what, self.options = node, what, options
         self.is_phrase = what.endswith(ANY_PHRASE)
         self.scores: dict[str, list[float]] = {}  # by the phrase that the node has by then
+        self.lags: dict[str, list[float]] = {}  # likewise
 
 
 class Style:
@@ -60,6 +62,20 @@ class Style:
                         scores[at] += table[option]
             point.scores[phrase] = scores
         return scores
+
+    def lags(self, point: Point, phrase: str) -> list[float]:
+        """What counts against each option in a draw."""
+        lags = point.lags.get(phrase)
+        if lags is None:
+            scores, handicaps = self.scores(point, phrase), HANDICAPS.get(point.what)
+            # The more a tree says, the more wordings it has, and the fewer odd choices one of them can bear.
+            later = 0.0 if self.is_known else LATER * (len(self.outline.facts) - 1)
+            top, is_noun, lags = max(scores), point.what.endswith("noun"), []
+            for at, option in enumerate(point.options):
+                lag = min(top - scores[at], MAX_LAG) + later * at + (handicaps.get(option, 0.0) if handicaps else 0.0)
+                lags.append(lag + BROAD_HANDICAP if is_noun and scores[at] < top and option in BROAD else lag)
+            point.lags[phrase] = lags
+        return lags
 
     def _tables_at(self, point: Point, phrase: str) -> list[dict[str, float]]:
         if point.node not in self._tables:
@@ -133,16 +149,12 @@ class Draw(Choices):
         self.random, self.noise, self.uses = rng.random, noise, uses
 
     def decide(self, point: Point, phrase: str) -> int:
-        scores = self.style.scores(point, phrase)
         if point not in self.uses:
-            self.uses[point] = [0] * len(scores)
-        uses = self.uses[point]
-        # The more a tree says, the more wordings it has, and the fewer odd choices one of them can bear.
-        later = 0.0 if self.style.is_known else LATER * (len(self.style.outline.facts) - 1)
-        top, best, best_worth = max(scores), 0, -1e9
-        for at, score in enumerate(scores):
+            self.uses[point] = [0] * len(point.options)
+        uses, best, best_worth = self.uses[point], 0, -1e9
+        for at, lag in enumerate(self.style.lags(point, phrase)):
             luck: float = self.random()
-            worth = self.noise * (luck - uses[at]) - min(top - score, MAX_LAG) - later * at
+            worth = self.noise * (luck - uses[at]) - lag
             if worth > best_worth:
                 best, best_worth = at, worth
         uses[best] += 1
@@ -153,14 +165,18 @@ class Wordings:
     """Those of one tree."""
 
     def __init__(self, outline: Outline, weights: Mapping[str, Tables]) -> None:
-        self.outline, self.style, self._memory = outline, Style(outline, weights), Memory()
+        self.outline, self.style = outline, Style(outline, weights)
+        self._memory = Memory()
+        self._of_draws = Memory() if self.style.is_known else self._memory  # they lack its stiff nouns
 
     def best(self, is_command: bool = False) -> Tokens:
         """Raises QueryError if no wording says all of the tree."""
         return self.by(Choices(self.style) if self.style.is_known else Chooser(), is_command=is_command)
 
-    def by(self, chooser: Chooser, is_loose: bool = False, is_command: bool = False) -> Tokens:
-        plan = Planning(self.outline, self._memory, chooser, is_loose, self.style.is_known)
+    def by(self, chooser: Chooser, is_draw: bool = False, is_command: bool = False) -> Tokens:
+        plan = Planning(
+            self.outline, self._of_draws if is_draw else self._memory, chooser, is_draw, self.style.is_known
+        )
         return realise(plan_question(plan, is_command), self.outline.tree)
 
 

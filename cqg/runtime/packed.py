@@ -15,9 +15,10 @@ def _part_of(key: str, count: int) -> int:
 
 
 def pack(table: Mapping[str, Any], count: int = 64) -> bytes:
-    parts: list[dict[str, Any]] = [{} for _ in range(count)]
+    """Each value is JSON within JSON, so that reading a part need not parse them all."""
+    parts: list[dict[str, str]] = [{} for _ in range(count)]
     for key, value in table.items():
-        parts[_part_of(key, count)][key] = value
+        parts[_part_of(key, count)][key] = orjson.dumps(value).decode()
     with zipfile.ZipFile(buffer := io.BytesIO(), "w") as archive:
         for number, part in enumerate(parts):
             archive.writestr(zipfile.ZipInfo(f"{number}.json"), orjson.dumps(part), zipfile.ZIP_DEFLATED)
@@ -25,7 +26,7 @@ def pack(table: Mapping[str, Any], count: int = 64) -> bytes:
 
 
 class Packed(Mapping[str, Any]):
-    """What `pack` wrote. No value is None."""
+    """What `pack` wrote. Each value is an object. Bundle 2 has them as they are, not as text."""
 
     def __init__(self, content: bytes) -> None:
         self._content = content
@@ -51,7 +52,10 @@ class Packed(Mapping[str, Any]):
             number = _part_of(key, len(self._archive.filelist))
             if number in self._unread:
                 self._read(number)
-        return self._values.get(key, default)
+        value = self._values.get(key)
+        if isinstance(value, str):
+            value = self._values[key] = orjson.loads(value)
+        return default if value is None else value
 
     def __getitem__(self, key: str) -> Any:
         if (value := self.get(key)) is None:

@@ -233,19 +233,12 @@ class Asking:
             frames.append("name")
         if owned := phrases.possessive(plan, main, whole):
             frames.append("'s")
-        link, *owner = role.complement
-        if plan.is_draw and main.relation.parent_type.endswith("string") and clauses.is_closed(plan, main):
-            is_owned = is_plain and link == "of" and len(owner) == 1 and not (clause.rest or self._has_complement())
-            frames += ["have"] if is_owned else []  # "Which code does Oslo have?"
         frame, verb = (
             plan.choose(main, "role frame", *frames),
             {"is": "are", "was": "were"}[clause.verb] if many else clause.verb,
         )
         if frame == "'s":
             return self._pronoun(), verb, owned
-        if frame == "have":
-            asked = whole.but(determiner=(plan.choose(main, "opening", "what", "which"),), complement=())
-            return asked, "do" if is_plural(owner[0]) else "does", owner[0], "have"
         if frame == "name":
             return "what", verb, "the", "names" if many else "name", "of", whole
         return self._pronoun(), verb, whole

@@ -71,9 +71,11 @@ def _noun_patterns(plan: Planning, node: Node, edge: Node) -> list[Pattern]:
         if fact
         else []
     )
+    own = [pattern for pattern in own if pattern.suits(plan.is_draw)]
     has_noun = any(not pattern.spots for pattern in own)
     typed = outline.phrasebook.patterns(edge.relation.node_type if is_own else edge.relation.parent_type)
-    return own + [p for p in typed if p.mark == NOUN and not p.about and (p.spots or not has_noun)]
+    nouns = [p for p in typed if p.mark == NOUN and not p.about and not (p.is_stiff and plan.is_draw)]
+    return own + [pattern for pattern in nouns if pattern.spots or not has_noun]
 
 
 def role_nouns(plan: Planning, node: Node) -> list[Words]:
@@ -101,7 +103,7 @@ def class_noun(plan: Planning, node: Node) -> Words:
         nouns = [class_noun(plan, option) for option in node.children]
         return tuple(word for noun in nouns for word in ("or", *noun))[1:]
     words = node.relation.words
-    patterns = [own for own in plan.outline.phrasebook.of_class(words) if plan.is_draw or not own.is_loose]
+    patterns = [own for own in plan.outline.phrasebook.of_class(words) if own.suits(plan.is_draw)]
     nouns = [tuple(map(str, own.words)) for own in patterns if not own.spots]
     if not nouns:
         return english.inflect(tuple(english.tokenize(words)) or ("thing",), False)
@@ -167,6 +169,7 @@ def full_name(plan: Planning, node: Node, may_have_noun: bool = True) -> Text:
         return Text((*article_of_name(relation.words).split(), name))
     if relation.kind != "entity":
         return name
+    may_have_noun = may_have_noun and not (plan.is_draw and plan.is_known)  # people need no "the character" before one
     if (node, may_have_noun) not in plan.memory.names:
         plan.memory.names[node, may_have_noun] = _name_forms(plan, node, may_have_noun)
     parts = plan.pick(node, "name" if may_have_noun else "bare name", plan.memory.names[node, may_have_noun])

@@ -154,14 +154,14 @@ def described(plan: Planning, node: Node, determiner: Parts | None = None, is_pl
     if determiner is None and _is_counted_over(plan, node) and (said or nouns.class_of(node)):
         return with_modifiers(plan, node, whole.but(is_plural=True), said)
     are_many = determiner is None and said and whole.noun and _is_owner(plan, node) and not _are_few(plan, node, said)
-    if are_many and (not plan.is_draw or plan.choose(node, "owners", "many", "one") == "many"):
+    if are_many and not plan.is_known and (not plan.is_draw or plan.choose(node, "owners", "many", "one") == "many"):
         return with_modifiers(plan, node, whole.but(is_plural=True), said)
     whole = with_modifiers(plan, node, whole, said)
     if (
         whole.noun == nouns.PERSON
         and determiner is None
         and not nouns.class_of(node)
-        and not (said and (plan.is_styled or whole.before or whole.unlike or is_unique(plan, node)))
+        and not (said and (plan.is_known or whole.before or whole.unlike or is_unique(plan, node)))
         and (node not in plan.outline.referred or plan.outline.is_asked_next(node))
     ):
         whole.noun = ()
@@ -175,7 +175,7 @@ def described(plan: Planning, node: Node, determiner: Parts | None = None, is_pl
         elif plan.is_styled:
             whole.determiner = (plan.choose(node, "article", "a", "the"),)
         else:
-            is_the = _are_few(plan, node, said) or (plan.is_draw and _is_owner(plan, node))
+            is_the = plan.is_known or _are_few(plan, node, said) or (plan.is_draw and _is_owner(plan, node))
             articles = ("the",) if is_the else ("the", "a") if plan.is_draw else ("a",)
             whole.determiner = (plan.choose(node, "article", *articles),)
     return whole

@@ -31,11 +31,11 @@ class Memory:
 
 
 class Planning:
-    def __init__(self, outline: Outline, memory: Memory, chooser: Chooser, is_draw: bool, is_styled: bool) -> None:
+    def __init__(self, outline: Outline, memory: Memory, chooser: Chooser, is_draw: bool, is_known: bool) -> None:
         self.outline, self.memory, self.chooser = outline, memory, chooser
         self.is_draw = is_draw  # it is a further wording, which may be as loose as people's
-        # The style knows this graph, and so may take options that suit only some relations.
-        self.is_styled = is_styled and not is_draw
+        self.is_known = is_known  # the style has been learned on this graph
+        self.is_styled = is_known and not is_draw  # it may take options that suit only some relations
         self.subject: Node | None = None  # the node that the question is about
         self.key: Node | None = None  # the same, but it stays where the question turns to counting its members
         self.is_followed_up = False  # the other columns are asked for after the question, and need no noun of it
