@@ -26,7 +26,7 @@ HANDICAPS: Final = {
     "relative": {"whose": 0.4},
     "inner relative": {"whose": 0.4},
 }
-BROAD_HANDICAP: Final = 1.5  # of "place", where the style knows that people say "country"
+BROAD_HANDICAP: Final = 4.0  # of "place", where the style knows that people say "country"
 BROAD: Final = word_set("place location area organization person member")
 
 

@@ -368,4 +368,7 @@ def in_order(forms: list[Form]) -> tuple[Form, ...]:
 def coordinated(plan: Planning, node: Node, said: list[Clause], is_plural: bool = False) -> Part:
     """Several predicates of one subject."""
     forms = [Form(own, "predicate", is_plural, nouns.is_person(plan, node)) for own in said]
-    return forms[0] if len(forms) == 1 else Coordination("and", in_order(forms), is_top=node is plan.subject)
+    if len(forms) == 1:
+        return forms[0]
+    is_list = len(forms) > 2 and not plan.is_styled and all(ending(form) == Ending.CLOSED for form in forms)
+    return Coordination("and", in_order(forms), is_top=node is plan.subject, has_commas=is_list)
