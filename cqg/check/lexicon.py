@@ -1,9 +1,9 @@
 """Which words a shape's question must hold, and which it may."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
-from typing import Final, NamedTuple
+from typing import Any, Final, NamedTuple
 
 from cqg import english
 from cqg.english import FUNCTION_WORDS, WH_WORDS
@@ -62,13 +62,16 @@ class Lexicon:
     words: list[str] = field(default_factory=list)  # all that the decoder can write
     cues: dict[str, list[str]] = field(default_factory=dict)  # by entry key: words that say the relation
     implicit: list[str] = field(default_factory=list)  # relations that a preposition or a compound says
-    related: dict[str, list[str]] = field(default_factory=dict)  # by entry key or type: words that go with it
-    familiar: list[str] = field(default_factory=list)  # relations in their places: see familiarity.py
-    phrased: dict[str, list[str]] = field(default_factory=dict)  # as `cues`, but from the phrasebook, and so complete
+    related: Mapping[str, list[str]] = field(default_factory=dict)  # by entry key or type: words that go with it
+    familiar: Collection[str] = field(default_factory=list)  # relations in their places: see familiarity.py
+    phrased: Mapping[str, list[str]] = field(
+        default_factory=dict
+    )  # as `cues`, but from the phrasebook, and so complete
 
     def __post_init__(self) -> None:
-        self.familiar_places = frozenset(self.familiar)
-        self.is_exact = bool(self.phrased) and not self.cues  # its model has learned from the grammar alone
+        self.familiar = frozenset(self.familiar) if isinstance(self.familiar, list) else self.familiar
+        self._has_phrases = bool(self.phrased)
+        self.is_exact = self._has_phrases and not self.cues  # its model has learned from the grammar alone
         self._general = GENERAL.union(self.related.get("", ()))
         self._implicit = frozenset(self.implicit)
         self._row = lru_cache(RELATIONS_KEPT)(self._row_rules)
@@ -81,13 +84,20 @@ class Lexicon:
                 by_stem.setdefault(english.stem(word), []).append(word)
         return by_stem
 
+    def to_dict(self) -> dict[str, Any]:
+        tables = {"related": dict(self.related), "familiar": sorted(self.familiar), "phrased": dict(self.phrased)}
+        return {"words": self.words, "cues": self.cues, "implicit": self.implicit, **tables}
+
+    def is_familiar(self, contexts: list[str]) -> bool:
+        return all(context in self.familiar for context in contexts)
+
     def extended(self, other: "Lexicon") -> "Lexicon":
-        def merged(old: dict[str, list[str]], new: dict[str, list[str]]) -> dict[str, list[str]]:
-            return old | {key: sorted({*old.get(key, ()), *words}) for key, words in new.items()}
+        def merged(old: Mapping[str, list[str]], new: Mapping[str, list[str]]) -> dict[str, list[str]]:
+            return dict(old) | {key: sorted({*old.get(key, ()), *words}) for key, words in new.items()}
 
         implicit, familiar = sorted({*self.implicit, *other.implicit}), sorted({*self.familiar, *other.familiar})
         cues, related = merged(self.cues, other.cues), merged(self.related, other.related)
-        return Lexicon(other.words, cues, implicit, related, familiar, self.phrased | other.phrased)
+        return Lexicon(other.words, cues, implicit, related, familiar, {**self.phrased, **other.phrased})
 
     def is_from_people(self, relation: Relation) -> bool:
         return entry_key(relation) in self.cues
@@ -96,7 +106,7 @@ class Lexicon:
         return self.is_from_people(relation) or self.has_phrases(relation)
 
     def has_phrases(self, relation: Relation) -> bool:
-        return bool(self.phrased) and any(phrased_key(relation, own) in self.phrased for own in (False, True))
+        return self._has_phrases and any(phrased_key(relation, own) in self.phrased for own in (False, True))
 
     def rules(self, tree: list[Node]) -> Rules:
         opening = tree[1].operator

@@ -44,8 +44,8 @@ def read_phrase_files(folder: Path = FOLDER) -> Schema:
         entries = book.pop("phrases", {}) | {keys: [SAME_AS + other] for keys, other in book.pop("same", {}).items()}
         phrases = {key: own for keys, own in entries.items() for key in keys.split(", ")}
         schema = schema.extended(Schema(**book, phrases=phrases))
-    for key, texts in stiff.items():
-        schema.phrases[key] = [*schema.phrases[key], *(STIFF + text for text in texts)]
+    phrases = dict(schema.phrases)
+    schema.phrases = phrases | {key: [*phrases[key], *(STIFF + own for own in texts)] for key, texts in stiff.items()}
     return schema
 
 

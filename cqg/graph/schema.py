@@ -39,7 +39,7 @@ class Schema:
     type_predicates: list[str] = field(default_factory=list)  # their objects are common nouns, like rdf:type's
     wording: dict[str, list[str]] = field(default_factory=dict)  # by predicate, the objects that are worded, not named
     now: str = ""  # the date that a time window gives for "now"
-    phrases: dict[str, list[str]] = field(default_factory=dict)  # by predicate, label or type: see docs/graphs.md
+    phrases: Mapping[str, list[str]] = field(default_factory=dict)  # by predicate, label or type: see docs/graphs.md
 
     def __post_init__(self) -> None:
         self._mediators, self._people = frozenset(self.mediators), frozenset(self.people)
@@ -104,11 +104,12 @@ class Schema:
             self.type_predicates + other.type_predicates,
             self.wording | other.wording,
             other.now or self.now,
-            self.phrases | other.phrases,
+            ChainMap(other.phrases, self.phrases),  # type: ignore[arg-type]
         )
 
     def to_dict(self) -> dict[str, Any]:
-        return {name: getattr(self, name) for name in self.__dataclass_fields__} | {"predicates": dict(self.predicates)}
+        tables = {"predicates": dict(self.predicates), "phrases": dict(self.phrases)}
+        return {name: getattr(self, name) for name in self.__dataclass_fields__} | tables
 
     @classmethod
     def load_all(cls, paths: str | Path | Iterable[str | Path] | None) -> "Schema | None":

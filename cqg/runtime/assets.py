@@ -46,7 +46,8 @@ class Assets:
 
     def to_dict(self) -> dict[str, Any]:
         """All but the style."""
-        stored = asdict(replace(self, schema=Schema())) | {"schema": self.schema.to_dict()}
+        stored = asdict(replace(self, schema=Schema(), lexicon=None))
+        stored |= {"schema": self.schema.to_dict(), "lexicon": self.lexicon and self.lexicon.to_dict()}
         return {name: value for name, value in stored.items() if name != "style"}
 
     @classmethod

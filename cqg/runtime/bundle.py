@@ -17,10 +17,17 @@ DEFAULT_BUNDLE = Path(__file__).parent / "default_bundle"
 MANIFEST = "bundle.json"
 ASSETS = "assets.json.gz"
 STYLE = "style.zip"
-PREDICATES = "predicates.zip"
+# The large tables of the assets, each with its owner. Each has a file of its own, which is read as far as it is needed.
+TABLES = {
+    "predicates": "schema",
+    "phrases": "schema",
+    "related": "lexicon",
+    "phrased": "lexicon",
+    "familiar": "lexicon",
+}
 CPU_GRAPHS = ("encoder.onnx", "decoder_step.onnx")
 GPU_GRAPHS = ("encoder.fp16.onnx", "decoder_step.fp16.onnx")
-FILES = (MANIFEST, ASSETS, STYLE, PREDICATES, *CPU_GRAPHS, *GPU_GRAPHS)
+FILES = (MANIFEST, ASSETS, STYLE, *(f"{name}.zip" for name in TABLES), *CPU_GRAPHS, *GPU_GRAPHS)
 
 
 @dataclass(frozen=True)
@@ -49,13 +56,17 @@ def _read_assets(folder: Path, version: int) -> Assets:
     stored = orjson.loads(gzip.decompress((folder / ASSETS).read_bytes()))
     if version == 1:
         return Assets.from_dict(stored, b"")
-    stored["schema"]["predicates"] = Packed((folder / PREDICATES).read_bytes())
+    for name, owner in TABLES.items():
+        if stored[owner] and name not in stored[owner]:
+            stored[owner][name] = Packed((folder / f"{name}.zip").read_bytes())
     if version == 2:
         return Assets.from_dict(stored, style_of_format_2((folder / "style.json.gz").read_bytes()))
     return Assets.from_dict(stored, (folder / STYLE).read_bytes())
 
 
 def asset_files(assets: Assets) -> dict[str, bytes]:
-    stored = assets.to_dict()
-    predicates = pack(stored["schema"].pop("predicates"))
-    return {ASSETS: gzip.compress(orjson.dumps(stored), mtime=0), STYLE: assets.style, PREDICATES: predicates}
+    stored, files = assets.to_dict(), {STYLE: assets.style}
+    for name, owner in TABLES.items():
+        table = stored[owner].pop(name) if stored[owner] else {}
+        files[f"{name}.zip"] = pack(table if isinstance(table, dict) else dict.fromkeys(table, True))
+    return files | {ASSETS: gzip.compress(orjson.dumps(stored), mtime=0)}

@@ -26,7 +26,7 @@ def pack(table: Mapping[str, Any], count: int = 64) -> bytes:
 
 
 class Packed(Mapping[str, Any]):
-    """What `pack` wrote. Each value is an object. Bundle 2 has them as they are, not as text."""
+    """What `pack` wrote. No value is text or None. Bundle 2 has its values as they are, not as JSON text."""
 
     def __init__(self, content: bytes) -> None:
         self._content = content

@@ -98,7 +98,7 @@ class Writer:
             "question" in self.styles
             and is_plain(tree)
             and all(self._is_trained(node.relation) for node in tree)
-            and (lexicon is None or lexicon.familiar_places.issuperset(contexts(tree, self.phrasebook)))
+            and (lexicon is None or lexicon.is_familiar(contexts(tree, self.phrasebook)))
         )
         return Attempt(request, tree, self.searcher.problem(tree, request.sub_questions) if is_models else None)
 
