@@ -70,7 +70,7 @@ $(BIN)/python:
 	@touch $@
 
 .venv/all: $(SOURCES) | $(BIN)/python
-	$(BIN)/pip install --quiet -e '.[train,beam,dev]'
+	$(BIN)/pip install --quiet --no-compile -e '.[train,beam,dev]'
 	@$(BIN)/python -m compileall -q cqg beam_jobs
 	@touch $@ .venv/base
 

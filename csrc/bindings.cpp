@@ -140,8 +140,7 @@ void advance(BeamSearch& search, const Floats& words, const Floats& word_weights
       static_cast<size_t>(word_weights.size()) != live || static_cast<size_t>(sources.size()) != live * search.batch().sources())
     throw std::invalid_argument("the decoder's output does not fit the live hypotheses");
   const Step step{words.data(), word_weights.data(), sources.data()};
-  py::gil_scoped_release release;
-  search.advance(step);
+  search.advance(step);  // with Python's lock: it is over sooner than a busy thread would hand that back
 }
 
 void advance_top(BeamSearch& search, const Ids& tokens, const Floats& probabilities) {

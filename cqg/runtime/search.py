@@ -83,9 +83,8 @@ class Search:
         self.count = 0
         self._size = model.batch_size
         self._open: dict[int, list[Problem]] = {}
-        self._full: list[list[Problem]] = []
+        self._full: list[tuple[list[Problem], Any]] = []  # each batch with its future, if another thread may decode it
         self._pool: Any = None
-        self._running: list[Any] = []
 
     def add(self, problem: Problem) -> None:
         """A tree's padding depends on that tree alone, so its arithmetic is the same in any batch."""
@@ -98,23 +97,23 @@ class Search:
             self._start(self._open.pop(group))
 
     def _start(self, problems: list[Problem]) -> None:
-        if self.threads == 1:
-            self._full.append(problems)
-            return
-        if self._pool is None:
+        if self.threads > 1 and self._pool is None:
             from concurrent.futures import ThreadPoolExecutor  # slow to import
 
-            self._pool = ThreadPoolExecutor(self.threads)
-        self._running.append(self._pool.submit(self._decode, problems))
+            self._pool = ThreadPoolExecutor(self.threads - 1)  # the caller's thread is one of them
+        self._full.append((problems, self._pool and self._pool.submit(self._decode, problems)))
 
     def finish(self) -> Iterator[list[tuple[Problem, Found]]]:
-        """Each batch's problems, with what was found."""
+        """Each batch's problems, with what was found. This thread decodes a batch itself rather than wait for one."""
         for problems in self._open.values():
             self._start(problems)
-        for problems in self._full:
-            yield self._decode(problems)
-        for future in self._running:
-            yield future.result()
+        waiting = self._full
+        while waiting:
+            first, last = waiting[0][1], waiting[-1][1]
+            if first is None or (not first.done() and last.cancel()):
+                yield self._decode(waiting.pop()[0])
+            else:
+                yield waiting.pop(0)[1].result()
 
     def close(self) -> None:
         if self._pool is not None:
