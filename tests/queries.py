@@ -71,10 +71,10 @@ def plain_wording(tree, phrasebook):
     return Wordings(Outline(tree, phrasebook), {}).best()
 
 
-def drawn_wording(tree, phrasebook, rng, is_loose=True, is_command=False):
+def drawn_wording(tree, phrasebook, rng, is_draw=True, is_command=False):
     """With every choice at random."""
     wordings = Wordings(Outline(tree, phrasebook), {})
-    return wordings.by(Draw(wordings.style, rng, 99.0, {}), is_loose, is_command)
+    return wordings.by(Draw(wordings.style, rng, 99.0, {}), is_draw, is_command)
 
 
 def holds(question, slot):

@@ -49,7 +49,7 @@ READER, PHRASEBOOK = ShapeReader(SCHEMA), Phrasebook(SCHEMA)
 def wordings(query, draws=300):
     shape, slots = READER.read(query)
     tree, rng = READER.tree(shape), random.Random(0)
-    return {Template(drawn_wording(tree, PHRASEBOOK, rng, is_loose=False), 0, {}).fill(slots) for _ in range(draws)}
+    return {Template(drawn_wording(tree, PHRASEBOOK, rng, is_draw=False), 0, {}).fill(slots) for _ in range(draws)}
 
 
 @pytest.mark.parametrize(

@@ -52,7 +52,7 @@ def test_only_a_country_becomes_an_adjective_and_never_in_the_first_question(phr
     assert all(
         "from Narnia" in question or "Narnia" in question for question in ask(phrased, "?x a :Poet ; :land :Narnia")
     )
-    nested = ask(phrased, "?y a :Poet ; :land :Italy ; :school ?x", 40)
+    nested = ask(phrased, "?x a :Seminary MINUS { ?y a :Poet ; :land :Italy ; :school ?x }", 40)
     assert any("an Italian poet" in question for question in nested)
     assert not any("a Italian" in question for question in nested)
 
@@ -128,3 +128,55 @@ def test_a_users_phrases_win_over_what_the_model_has_learned(generator, phrases,
     record = {"sparql": f"SELECT ?x {{ {pattern} }}", "names": {"Q1": "Ada", "Q2": "film"}}
     assert generator.generate([record])[0].method == "model"
     assert expected in Generator(schema=Schema(phrases=phrases), device="cpu").generate([record])[0].question
+
+
+def test_a_stiff_phrase_is_never_a_further_wording():
+    generator = Generator(schema=Schema(phrases={"land": ["% {s} hails from {o}", "{s} (is|comes) from {o}"]}))
+    first, *further = ask(generator, "?x a :Poet ; :land :Narnia")
+    assert "hail" in first
+    assert len(further) > 5
+    assert not any("hail" in question for question in further)
+
+
+def test_a_noun_may_hold_a_name(generator):
+    held = "ns:government.government_position_held."
+    office = f"[ {held}jurisdiction_of_office ns:m.1 ; {held}basic_title ns:m.2 ]"
+    pattern = f"?y ns:government.politician.government_positions_held {office} ; ns:people.person.place_of_birth ns:m.3"
+    names = {"m.1": "Oslo", "m.2": "Mayor", "m.3": "Bergen"}
+    (result,) = generator.generate(
+        [{"sparql": f"SELECT ?x {{ {pattern} ; ns:people.person.children ?x }}", "names": names}], 40
+    )
+    assert any("the Mayor of Oslo" in question for question in result.questions)
+    assert all(name in question for name in names.values() for question in result.questions)
+
+
+def test_several_owners_are_asked_about_in_the_plural(generator):
+    first, *further = ask(generator, "?p a :Product ; :manufacturer :Acme ; :price ?x")
+    assert first == "What are the prices of products made by Acme?"
+    assert any("much are products" in question for question in further)
+    assert not any(re.search("(is|does) products", question) for question in further)
+
+
+def test_three_things_said_of_one_subject_are_a_list(generator):
+    questions = ask(generator, "?x :owns :Rex ; :feeds :Tom ; :visits :Oslo", 40)
+    assert any(re.search(r"\w+, \w+ \w+ and \w+ \w+\??$", question) for question in questions)
+    assert not any(question.count(" and ") > 1 for question in questions if "that" not in question)
+
+
+def test_a_noun_is_not_said_twice_after_a_name(generator):
+    (result,) = generator.generate([{"sparql": "SELECT ?x { ?x wdt:P1884 wd:Q1 }", "names": {"Q1": "red hair"}}], 8)
+    assert result.question == "Who has red hair?"
+    assert not any("hair hair" in question for question in result.questions)
+
+
+@pytest.mark.parametrize(
+    ("statement", "expected"),
+    [
+        ("p:P69 [ ps:P69 wd:Q2 ; pq:P812 ?a ; pq:P512 ?b ]", "What did Ada study at Bo, and what was the degree?"),
+        ("p:P54 [ ps:P54 ?b ; pq:P1350 ?a ]", "How many games did Ada play, and for which team?"),
+        ("p:P40 [ ps:P40 wd:Q2 ; pq:P569 ?a ; pq:P25 ?b ]", "When was Ada's child Bo born, and who was the mother?"),
+    ],
+)
+def test_a_second_column_of_a_statement_is_asked_for_briefly(generator, statement, expected):
+    record = {"sparql": f"SELECT ?a ?b {{ wd:Q1 {statement} }}", "names": {"Q1": "Ada", "Q2": "Bo"}}
+    assert generator.generate([record])[0].question == expected

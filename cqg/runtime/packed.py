@@ -25,6 +25,10 @@ def pack(table: Mapping[str, Any], count: int = 64) -> bytes:
     return buffer.getvalue()
 
 
+def _damaged(error: Exception) -> RuntimeError:
+    return RuntimeError(f"the bundle is damaged: {error!r}")
+
+
 class Packed(Mapping[str, Any]):
     """What `pack` wrote. No value is text or None. Bundle 2 has its values as they are, not as JSON text."""
 
@@ -34,7 +38,10 @@ class Packed(Mapping[str, Any]):
 
     @cached_property
     def _archive(self) -> zipfile.ZipFile:
-        return zipfile.ZipFile(io.BytesIO(self._content))
+        try:
+            return zipfile.ZipFile(io.BytesIO(self._content))
+        except zipfile.BadZipFile as error:
+            raise _damaged(error) from None
 
     @cached_property
     def _unread(self) -> set[int]:
@@ -44,7 +51,7 @@ class Packed(Mapping[str, Any]):
         try:
             self._values.update(orjson.loads(self._archive.read(f"{number}.json")))
         except (zipfile.BadZipFile, zlib.error, KeyError, ValueError, TypeError) as error:
-            raise RuntimeError(f"the bundle is damaged: {error!r}") from None
+            raise _damaged(error) from None
         self._unread.discard(number)
 
     def get(self, key: str, default: Any = None) -> Any:

@@ -99,14 +99,14 @@ def _follow_up(plan: Planning, subject: Node, node: Node) -> Parts:
         if node.relation.is_time and subject.is_time:  # "When did it start, and until when?" would not do
             return ("when", "did", "that", noun[0]) if noun[0] in ("start", "end") else ()
         if before and before[0] not in english.ALL_PREPOSITIONS:
-            return ("from", "when") if before == ["starting"] else _what_is(noun, is_person)
+            return ("from", "when") if before == ["starting"] else _what_is(fact, noun, is_person)
         if node.relation.is_time:
             return *before, "when"
         if spot.preposition:
             return *before, "where"
-        if len(before) == 1:
+        if len(before) == 1 and before[0] not in ("after", "before") and not english.is_person_noun(noun):
             return (before[0], "whom") if is_person else (before[0], "what", *noun)
-    return _what_is(noun, is_person)
+    return _what_is(fact, noun, is_person)
 
 
 def _for_value(plan: Planning, fact: Fact, value: Node) -> Parts:
@@ -121,11 +121,12 @@ def _for_value(plan: Planning, fact: Fact, value: Node) -> Parts:
         before = spot.preposition or pattern.words[pattern.words.index(spot) - 1]
         if before in ("for", "at", "to", "with") and (is_telling or is_person):
             return (before, "which", *noun) if is_telling else (before, "whom")
-    return _what_is(fact.noun_of("o") or noun or fact.label, is_person)
+    return _what_is(fact, fact.noun_of("o") or noun or fact.label, is_person)
 
 
-def _what_is(noun: english.Words, is_person: bool) -> Parts:
-    return "who" if is_person or english.is_person_noun(noun) else "what", "is", "the", *noun
+def _what_is(fact: Fact, noun: english.Words, is_person: bool) -> Parts:
+    is_past = any(pattern.is_past for pattern in fact.fitting("main")[:1])
+    return "who" if is_person or english.is_person_noun(noun) else "what", "was" if is_past else "is", "the", *noun
 
 
 def _for_each_group(plan: Planning, key: Node, asked: list[Node]) -> Parts:
