@@ -76,6 +76,7 @@ class Fact:
         self.key = key  # of its phrases, unless it is a mediator
         self.is_statement = is_statement  # of Wikidata
         self.is_phrased = is_phrased  # the phrasebook has it
+        self._adjuncts: list[Pattern] | None = None
         self._known: dict[Hashable, list[Pattern]] | None = None
 
     @property
@@ -116,22 +117,24 @@ class Fact:
             during = self.during and self.during.relation.kind
             outline = self.patterns, self.own, during, self.repeat, bool(self.extras)
             self._known = self.fitted((*outline, bool(self.mediator), *self.fillers.items()))
-        key = use, marks, is_draw, beside
-        if key not in self._known:
-            self._known[key] = _best(self, use, marks or MARKS.get(use, (STATEMENT,)), is_draw, beside)
-        return self._known[key]
+        patterns = self._known.get((use, marks, is_draw, beside))
+        if patterns is None:
+            patterns = _best(self, use, marks or MARKS.get(use, (STATEMENT,)), is_draw, beside)
+            self._known[use, marks, is_draw, beside] = patterns
+        return patterns
 
     def is_attribute(self, pattern: Pattern) -> bool:
         """Whether the node stands last in "{o} is the capital of {s}", and so has a capital."""
         return bool(pattern.noun) and pattern.words[-1] == pattern.spots.get(self.own) and pattern.about in self.parts
 
     def adjuncts(self, role: str, is_draw: bool = False) -> list[Pattern]:
+        if self._adjuncts is None:
+            self._adjuncts = [pattern for pattern in self.patterns if pattern.mark == ADJUNCT]
         filler = self.fillers[role]
         return [
             pattern
-            for pattern in self.patterns
-            if pattern.mark == ADJUNCT
-            and pattern.suits(is_draw)
+            for pattern in self._adjuncts
+            if pattern.suits(is_draw)
             and role in pattern.spots
             and len(pattern.spots) == 1
             and _spot_cost(pattern.spots[role], filler) == 0

@@ -8,7 +8,7 @@ from cqg.english import ARTICLES, AUXILIARIES, FUNCTION_WORDS
 from cqg.grammar.outline import Outline
 from cqg.grammar.stiffness import count_faults, stiffness
 from cqg.grammar.style import Draw, Point, Wordings
-from cqg.grammar.template import CASUAL_END, COMMAND_END, ENDINGS, MARKS, SILENT, Tokens
+from cqg.grammar.template import CASUAL_END, COMMAND_END, ENDINGS, MARKS, SILENT, Token, Tokens
 from cqg.graph import QueryError
 
 STYLES: Final = ("question", "command", "casual", "keywords")
@@ -46,33 +46,43 @@ class Candidate:
         self.likeness = 0.0  # to the nearest of those that have been taken
 
 
+class _Word:
+    def __init__(self, bits: int) -> None:
+        self.bits = bits
+        self.with_next: dict[_Word, int] = {}  # the bits of each word that follows it, and of that pair
+
+
 class Pool:
     """Different wordings of one tree. A wording's traits are the bits of one number."""
 
     def __init__(self) -> None:
         self.candidates: dict[int, Candidate] = {}
-        self._bits: dict[object, int] = {}
+        self._words: dict[Token, _Word] = {}
+        self._start = _Word(0)
+        self._count = 0  # of the bits in use
 
     def add(self, tokens: Tokens) -> bool:
         """Whether it is new. Content words count twice, since another verb teaches more than another question word."""
-        traits = 0
-        before: object = ""
+        traits, before = 0, self._start
         for token in tokens:
             if token not in SILENT and token != ",":
-                traits |= self._bit(token) | self._bit((before, token))
-                if isinstance(token, str) and token not in FUNCTION_WORDS:
-                    traits |= self._bit((token,))
-                before = token
+                word = self._words.get(token)
+                if word is None:
+                    is_content = isinstance(token, str) and token not in FUNCTION_WORDS
+                    word = self._words[token] = _Word(self._new_bits(2 if is_content else 1))
+                pair = before.with_next.get(word)
+                if pair is None:
+                    pair = before.with_next[word] = word.bits | self._new_bits(1)
+                traits |= pair
+                before = word
         is_new = traits not in self.candidates
         if is_new:
             self.candidates[traits] = Candidate(tokens, traits)
         return is_new
 
-    def _bit(self, trait: object) -> int:
-        bit = self._bits.get(trait)
-        if bit is None:
-            bit = self._bits[trait] = 1 << len(self._bits)
-        return bit
+    def _new_bits(self, count: int) -> int:
+        self._count += count
+        return ((1 << count) - 1) << (self._count - count)
 
     def count_stiff(self) -> int:
         """How many have more faults than another."""

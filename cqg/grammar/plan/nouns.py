@@ -102,12 +102,14 @@ def class_noun(plan: Planning, node: Node) -> Words:
     if node.children:
         nouns = [class_noun(plan, option) for option in node.children]
         return tuple(word for noun in nouns for word in ("or", *noun))[1:]
-    words = node.relation.words
-    patterns = [own for own in plan.outline.phrasebook.of_class(words) if own.suits(plan.is_draw)]
-    nouns = [tuple(map(str, own.words)) for own in patterns if not own.spots]
-    if not nouns:
-        return english.inflect(tuple(english.tokenize(words)) or ("thing",), False)
-    return plan.pick(node, "class", {" ".join(noun): noun for noun in nouns})
+    known = plan.memory.class_nouns
+    if (node, plan.is_draw) not in known:
+        words = node.relation.words
+        patterns = [own for own in plan.outline.phrasebook.of_class(words) if own.suits(plan.is_draw)]
+        nouns = [tuple(map(str, own.words)) for own in patterns if not own.spots]
+        nouns = nouns or [english.inflect(tuple(english.tokenize(words)) or ("thing",), False)]
+        known[node, plan.is_draw] = {" ".join(noun): noun for noun in nouns}
+    return plan.pick(node, "class", known[node, plan.is_draw])
 
 
 def key_noun(plan: Planning, node: Node) -> Words:
@@ -127,8 +129,13 @@ def noun_of(plan: Planning, node: Node) -> Words:
         return class_noun(plan, class_)
     if noun := key_noun(plan, node):
         return noun
-    if nouns := role_nouns(plan, node):
-        return plan.pick(node, "noun" if node is plan.subject else "inner noun", {" ".join(own): own for own in nouns})
+    known = plan.memory.noun_options
+    if node not in known:
+        known[node] = {" ".join(own): own for own in role_nouns(plan, node) or [_noun_of_type(plan, node)]}
+    return plan.pick(node, "noun" if node is plan.subject else "inner noun", known[node])
+
+
+def _noun_of_type(plan: Planning, node: Node) -> Words:
     types = [own for own in _types(node) if own and plan.outline.phrasebook.schema.kind_of(own) != "value"]
     if wikidata.STATEMENT in types:
         return ("record",)
