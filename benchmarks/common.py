@@ -21,6 +21,7 @@ from cqg.records.json_text import json_lines
 from cqg.runtime import Generator
 
 RESULTS = Path(__file__).parent / "results"
+BULK_SHAPES = 500
 ENTITY = re.compile(r"ns:([mg]\.\w+)")
 
 
@@ -53,12 +54,12 @@ def distinct_shapes(data: Path, *parts: str) -> list[str]:
     return random.Random(0).sample(list(by_shape.values()), len(by_shape))
 
 
-def bulk_queries(data: Path, count: int, shapes: int = 500, ids: Sequence[str] = ()) -> Iterator[dict[str, Any]]:
+def bulk_queries(data: Path, count: int, ids: Sequence[str] = ()) -> Iterator[dict[str, Any]]:
     """Queries of a few shapes, with other entities each time. No text comes twice: a comment holds its number."""
     names = read_names(names_file(data))
     reader, ids, rng = Generator(names=names, device="cpu").reader, ids or list(names), random.Random(0)
     patterns = []
-    for query in distinct_shapes(data, "dev")[:shapes]:
+    for query in distinct_shapes(data, "dev")[:BULK_SHAPES]:
         slots = [id_ for slot in reader.read(query)[1] if (id_ := slot.value.rpartition("/")[2]) in names]
         patterns.append((_as_format(query, slots), len(slots)))
     for number in range(count):

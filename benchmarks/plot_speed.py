@@ -5,7 +5,7 @@ from matplotlib import pyplot, rcParams
 
 from benchmarks.common import RESULTS
 
-PEER_BLEU = 33.7  # at beam 5, from the peer's own questions. Its greedy ones are not at hand
+PEER_BLEU = 33.7  # of T5-small, fine-tuned on CWQ train, at beam 5
 
 
 def main() -> None:

@@ -11,7 +11,6 @@ import sys
 import pytest
 from conftest import ROOT
 from graphs import turtle
-from queries import PREFIX
 
 from cqg.cli import main
 from cqg.graph import Schema
@@ -40,7 +39,7 @@ def test_commands_print_what_the_manual_shows(session, capsys):
 
 def test_the_readme_shows_real_questions():
     shown = re.findall(r"^(SELECT .*)\n  → (.*)", PAGES[0].read_text(), re.M)
-    results = Generator(names={"m.04llb": "Lisbon"}).generate([PREFIX + query for query, _ in shown])
+    results = Generator().generate([query for query, _ in shown])
     assert shown and [result.question for result in results] == [question for _, question in shown]
 
 
@@ -50,7 +49,7 @@ def test_command_lines(tmp_path, monkeypatch, write_lines):
     schema, pair = (next(block for block in blocks("json") if key in block) for key in ('"mediators"', '"question"'))
     records = [json.loads(pair.replace("Billing", f"Unit{letter}")) for letter in "abcdefghijklmnopqrstuvwxyz"]
     (tmp_path / "my_data").mkdir()
-    for name in ("queries.jsonl", "records.jsonl", "my_test_set.jsonl", "my_data/pairs.jsonl"):
+    for name in ("queries.jsonl", "records.jsonl", "my_data/pairs.jsonl"):
         write_lines(name, [json.loads(pair), *records])
     write_lines("names.tsv", ["m.1\tOne"])
     (tmp_path / "names.tsv.gz").write_bytes(gzip.compress(b"m.1\tOne\n"))
@@ -63,7 +62,7 @@ def test_command_lines(tmp_path, monkeypatch, write_lines):
     lines = [line for page in PAGES for line in re.findall(r"^(?:cqg|python) .*", page.read_text(), re.M)]
     lines = [line for line in lines if not re.search(r"[A-Z]{4}|URL|[A-Z]{3}\.|runs/default|, ", line)]
     assert len(lines) >= 10
-    for program, *arguments in (shlex.split(line.replace("100000", "100")) for line in lines):
+    for program, *arguments in (shlex.split(line) for line in lines):
         status = main(arguments) if program == "cqg" else subprocess.run([sys.executable, *arguments]).returncode
         assert status == 0, arguments
 

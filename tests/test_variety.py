@@ -180,3 +180,11 @@ def test_a_noun_is_not_said_twice_after_a_name(generator):
 def test_a_second_column_of_a_statement_is_asked_for_briefly(generator, statement, expected):
     record = {"sparql": f"SELECT ?a ?b {{ wd:Q1 {statement} }}", "names": {"Q1": "Ada", "Q2": "Bo"}}
     assert generator.generate([record])[0].question == expected
+
+
+@pytest.mark.parametrize("n", [1, 2, 8, 12])
+def test_a_varied_question_is_among_the_questions(n):
+    queries = [f"SELECT ?x {{ dbr:Ada dbo:birthPlace ?x }} # {number}" for number in range(40)]
+    results = Generator(vary=True, device="cpu").generate(queries, n)
+    assert len({result.question for result in results}) > 4
+    assert all(result.question in result.questions and len(result.questions) <= n for result in results)

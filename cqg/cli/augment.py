@@ -24,7 +24,7 @@ def add_dataset_arguments(parser: argparse.ArgumentParser) -> None:
     """All but the output, which the Beam job has its own of."""
     add_sampling_arguments(parser)
     add_shares_argument(parser)
-    parser.add_argument("--format", choices=tuple(EXTENSIONS), default="jsonl")
+    parser.add_argument("--format", choices=tuple(EXTENSIONS), default="jsonl", help="default: %(default)s")
     parser.add_argument("-n", type=int, metavar="N", help="up to N different questions for each query")
     add_styles_argument(parser)
     parser.add_argument("--bundle", metavar="DIR", help="a model of your own")

@@ -16,7 +16,7 @@ def add_sampling_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("graphs", nargs="+", metavar="GRAPH", help="RDF in any syntax, or a table of triples; compressed or not")
     add("--count", type=int, metavar="N", help=f"default: {DEFAULT_COUNT}, or what a smaller graph has")
-    add("--seed", type=int, default=0, metavar="S")
+    add("--seed", type=int, default=0, metavar="S", help="another number gives other records")
     add_vocabulary_arguments(parser)
     add(
         "--name-predicate",

@@ -23,7 +23,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("-o", "--output", type=Path, required=True, metavar="DIR", help="for train, dev and test")
     add_shares_argument(parser)
     parser.add_argument("--seed", type=int, default=0, help="another number gives another split")
-    parser.add_argument("--format", choices=("jsonl", "jsonl.gz", "json", "csv", "tsv", "parquet"), default="jsonl")
+    parser.add_argument(
+        "--format",
+        choices=("jsonl", "jsonl.gz", "json", "csv", "tsv", "parquet"),
+        default="jsonl",
+        help="default: %(default)s",
+    )
 
 
 def run(arguments: argparse.Namespace) -> int:

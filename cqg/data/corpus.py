@@ -12,19 +12,19 @@ from cqg.graph import Schema, ShapeReader
 from cqg.graph.shape import predicates_of
 from cqg.runtime.assets import Assets
 
-HELD_OUT = 0.1  # of LC-QuAD's questions and GrailQA's predicates, for benchmarks/quality.py
+HELD_OUT_QUESTIONS, HELD_OUT_PREDICATES = 0.1, 0.15  # of LC-QuAD and of GrailQA, for benchmarks/quality.py
 
 
 @dataclass(frozen=True)
 class DataConfig:
-    protocol: Literal["product", "paper"] = "product"
+    protocol: Literal["product", "paper"] = "product"  # "paper" splits and prepares CWQ as the paper does
     train: list[str] = field(default_factory=lambda: ["cwq"])  # datasets by name, or files in the data folder
     dev: str = ""  # without one, `dev_share` of the first training set's seeds are held back
     dev_share: float = 0.03
     schema: str = ""  # a file or folder in the data folder
     wikidata: str = ""  # a file of Wikidata's properties there, whose labels and datatypes join the schema
     phrasebook: bool = False  # whether the schema gets cqg's own phrases
-    now: str = ""
+    now: str = ""  # this and the next join the schema: see `Schema`
     type_predicates: list[str] = field(default_factory=list)
     own_wordings: bool = True  # the model learns the pairs' own questions; else they only set the grammar's style
     min_count: int = 5  # of a word that the decoder can write
@@ -53,17 +53,17 @@ def load_schema(config: DataConfig, data: Path) -> Schema:
 
 
 def held_out(pairs: list[Pair], schema: Schema) -> list[Pair]:
-    """A tenth of LC-QuAD, and the GrailQA questions with a tenth of those predicates that CWQ and WebQSP lack."""
+    """A tenth of LC-QuAD, and the GrailQA questions with a share of those predicates that CWQ and WebQSP lack."""
     needed = {key for pair in pairs if pair.example.source in ("cwq", "webqsp") for key in predicates_of(pair.shape)}
     needed |= {schema.facts(key).inverse for key in needed}
     return [
         pair
         for pair in pairs
-        if (pair.example.source == "lcquad" and fraction_of(pair.example.sparql) < HELD_OUT)
+        if (pair.example.source == "lcquad" and fraction_of(pair.example.sparql) < HELD_OUT_QUESTIONS)
         or (
             pair.example.source == "grailqa"
             and (own := predicates_of(pair.shape)).isdisjoint(needed)
-            and fraction_of(min(own, default="")) < 1.5 * HELD_OUT
+            and fraction_of(min(own, default="")) < HELD_OUT_PREDICATES
         )
     ]
 

@@ -20,9 +20,6 @@ FILES = {
     "wwq-test": "wwq.test.jsonl*",
     "simplequestions": "annotated_fb_data_train.txt*",
     "simplequestions-all": "annotated_fb_data_*.txt*",
-    "qald": "qald.jsonl*",
-    "rubq": "rubq.jsonl*",
-    "simplequestions-wikidata": "simplequestions.jsonl*",
     "lcquad": "train-data.json*",
     "grailqa": "grailqa_*train*.json*",
 }
@@ -53,7 +50,7 @@ def read_examples(data: Path, source: str, is_needed: bool = True) -> Iterator[E
                 if isinstance(record, BadRecord):
                     raise RecordError(record.error)
                 sparql, names = fields.query_and_names(record)
-                question = fields.field(record, "question") or record.get("gold")
+                question = fields.field(record, "question") or record.get("gold")  # as in wwq.test.jsonl
                 if not isinstance(question, str):
                     raise RecordError("it has no `question`")
             except RecordError as error:

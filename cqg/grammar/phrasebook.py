@@ -34,11 +34,11 @@ class Entry(NamedTuple):
     key: str = ""  # of its phrases; empty if it has only drafts
 
 
-def read_phrase_files(folder: Path = FOLDER) -> Schema:
+def read_phrase_files() -> Schema:
     """The default bundle's phrasebook: TOML files in which one entry may serve several predicates or types."""
     schema = Schema()
     stiff: dict[str, list[str]] = {}
-    for path in sorted(folder.glob("*.toml")):
+    for path in sorted(FOLDER.glob("*.toml")):
         book = tomllib.loads(path.read_text(encoding="utf-8"))
         stiff |= book.pop("stiff", {})
         entries = book.pop("phrases", {}) | {keys: [SAME_AS + other] for keys, other in book.pop("same", {}).items()}

@@ -21,7 +21,6 @@ class Row(NamedTuple):
 
 
 Shape: TypeAlias = tuple[Row, ...]
-ROOT: Final = Row(-1, "root", False, "")
 
 
 class Slot:

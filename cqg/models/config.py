@@ -8,7 +8,7 @@ ENCODERS_OF = {"cog2q": ("tree", "graph", "bag"), "compact": ("tree", "rounds")}
 
 @dataclass(frozen=True)
 class ModelConfig:
-    architecture: Literal["cog2q", "compact"] = "cog2q"  # "compact" ignores `names`, `memory` and `hide`
+    architecture: Literal["cog2q", "compact"] = "cog2q"  # "compact" ignores `passage`, `names`, `memory`, `hide`
     embedding: int = 300  # of words, types and predicates
     hidden: int = 500  # of relation encodings, the encoder and the decoder
     attention: int = 100  # of the attention's own layer
@@ -18,6 +18,7 @@ class ModelConfig:
     names: Literal["lstm", "mean", "none"] = "lstm"  # how the names of types and predicates are read
     memory: Literal["relations", "context", "none"] = "relations"  # what the decoder attends to
     inverse: bool = True  # whether inverse predicates are features
+    # What the decoder may copy from. "new_labels" are those of relations that it has not learned.
     copy: Literal["nothing", "labels", "new_labels", "sub_questions"] = "nothing"
     sub_questions: int = 1  # CoGSub2Q reads one, CoGSub^m2Q several
     hide: float = 0.0  # the share of predicates and types that training presents as unknown

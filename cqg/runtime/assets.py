@@ -53,7 +53,7 @@ class Assets:
     @classmethod
     def from_dict(cls, stored: dict[str, Any], style: bytes) -> "Assets":
         parts: dict[str, Any] = {"vocabulary": Vocabulary(**stored["vocabulary"]), "schema": Schema(**stored["schema"])}
-        if parts["schema"].now == freebase.NOW:  # it was stored for Freebase alone, whose module now knows it
+        if parts["schema"].now == freebase.NOW:  # formats 1 and 2 store it, but it holds for Freebase alone
             parts["schema"].now = ""
         parts["lexicon"] = stored["lexicon"] and Lexicon(**stored["lexicon"])
         return cls(**stored | parts, style=style)

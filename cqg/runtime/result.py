@@ -26,6 +26,14 @@ class Result:
         return [Slot(self._texts[at], self._texts[at + 1]) for at in range(0, len(self._texts), 2)]
 
     @property
+    def _templates(self) -> list[Template]:
+        """The best ones. That of `question` is always among them."""
+        if self._wording is None:
+            return []
+        templates, count = self._wording.templates, self._count
+        return templates[:count] if self._pick < count else [*templates[: count - 1], templates[self._pick]]
+
+    @property
     def tokens(self) -> Tokens:
         """The question's template: its words, and the number of each slot."""
         return self._wording.templates[self._pick].tokens if self._wording else ()
@@ -33,14 +41,14 @@ class Result:
     @property
     def scored(self) -> list[tuple[str, float]]:
         """Each question with its score."""
-        templates, slots = self._wording.templates[: self._count] if self._wording else [], self._slots
-        return [(own.fill(slots), own.score) for own in templates]
+        slots = self._slots
+        return [(own.fill(slots), own.score) for own in self._templates]
 
     @property
     def questions(self) -> list[str]:
         """Up to n different questions, best first."""
-        templates, slots = self._wording.templates[: self._count] if self._wording else [], self._slots
-        return list(dict.fromkeys([own.fill(slots) for own in templates]))
+        slots = self._slots
+        return list(dict.fromkeys([own.fill(slots) for own in self._templates]))
 
     @property
     def method(self) -> str | None:

@@ -109,10 +109,10 @@ def mention(plan: Planning, node: Node) -> Part:
         return nouns.full_name(plan, node, may_have_noun=False)
     if node in plan.outline.absorbed:
         return attributes(plan, [node])
-    return Text((Reference(node), *IF_ANY)) if _may_be_missing(plan, node) else Reference(node)
+    return Text((Reference(node), *IF_ANY)) if _may_be_missing(node) else Reference(node)
 
 
-def _may_be_missing(plan: Planning, node: Node) -> bool:
+def _may_be_missing(node: Node) -> bool:
     """Whether the node lies in an OPTIONAL or a branch, and is asked for from outside."""
     scope = node.scope
     return scope.operator in ("optional", "or") and any(scope not in _ancestors(own) for own in node.references)
@@ -143,7 +143,7 @@ def attributes(
         passed = [node.parent] if node.parent.operator == "optional" else []
         passed += [own for child in node.children if child.relation.kind for own in child.subtree()]
         languages = [part for own in node.having("language") for part in ("in", own.slot)]
-        missing = IF_ANY if _may_be_missing(plan, node) else ()
+        missing = IF_ANY if _may_be_missing(node) else ()
         listed.append(
             Text((NounPhrase(own_noun(plan, node), is_plural=is_plural), *languages, *missing), (node, *passed))
         )
