@@ -14,10 +14,12 @@ from conftest import ROOT
 
 from cqg.data import phrased_lexicon, recipe
 from cqg.data.corpus import DataConfig, read_pairs
+from cqg.data.pairs import as_question
 from cqg.data.paper import build_paper_corpus
 from cqg.data.recipe import build_corpus
 from cqg.export import bundle, precision
 from cqg.export.verify import ExportError
+from cqg.grammar.placeholders import to_template
 from cqg.models.checkpoint import Checkpoint
 from cqg.models.stepper import TorchModel
 from cqg.runtime import Generator
@@ -214,3 +216,17 @@ def test_the_papers_split_shares_no_shape(data):
     batcher = Batcher(corpus, real_sub_questions=True)
     matched = [batcher.index.sample(shape, 1, random.Random(0)) for shape in test]
     assert sum(map(bool, matched)) > 0.9 * len(test)
+
+
+@pytest.mark.parametrize(
+    ("command", "question"),
+    [
+        ("list the authors of X", "who are the authors of X"),
+        ("show me all the papers written by X", "what are the papers written by X"),
+        ("mention the primary affiliation of X", "what is the primary affiliation of X"),
+        ("name one paper by X", "name one paper by X"),
+        ("who wrote X", "who wrote X"),
+    ],
+)
+def test_a_persons_command_is_learned_as_a_question(command, question):
+    assert as_question(to_template(command, ["X"])) == to_template(question, ["X"])

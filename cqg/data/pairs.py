@@ -3,13 +3,17 @@
 import zlib
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
+from itertools import dropwhile, takewhile
 from typing import NamedTuple
 
+from cqg import english
 from cqg.data.datasets import Example
+from cqg.grammar.notation import COMMAND_VERBS
 from cqg.grammar.placeholders import to_template
 from cqg.grammar.template import Tokens
 from cqg.graph import QueryError, Shape, ShapeReader, freebase
 
+COMMANDS = COMMAND_VERBS | english.word_set("mention state report enumerate enlist identify get return")
 WORDING_SEEDS = 8  # an entity is worded if this many seeds have it, and most of their questions do not name it
 
 
@@ -28,6 +32,24 @@ def make_pairs(examples: Iterable[Example], reader: ShapeReader, skipped: Counte
             continue
         if tokens := to_template(example.question, [slot.text for slot in slots]):
             yield Pair(shape, tokens, example)
+
+
+def as_question(tokens: Tokens) -> Tokens:
+    """A model writes questions, so "list the authors of X" teaches it "who are the authors of X"."""
+    rest = tokens[2:] if tokens[1:2] == ("me",) else tokens[1:]
+    if tokens[0] not in COMMANDS or rest[:1] not in (("the",), ("all",)):
+        return tokens
+    rest = tuple(dropwhile(("all", "the").__contains__, rest))
+    noun = tuple(map(str, takewhile(lambda word: isinstance(word, str) and word not in english.FUNCTION_WORDS, rest)))
+    if not noun:
+        return tokens
+    noun = noun[: english.head(noun) + 1]
+    return (
+        "who" if english.is_person_noun(noun) else "what",
+        "are" if english.is_plural(noun[-1]) else "is",
+        "the",
+        *rest,
+    )
 
 
 def learn_wording_entities(examples: Iterable[Example], reader: ShapeReader) -> dict[str, list[str]]:

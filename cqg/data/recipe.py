@@ -13,7 +13,7 @@ from cqg.check.lexicon import Lexicon
 from cqg.data.corpus import Corpus, DataConfig, Reading, read_pairs
 from cqg.data.datasets import Example
 from cqg.data.lexicon import learn_lexicon, with_familiar
-from cqg.data.pairs import Pair, fraction_of, make_pairs
+from cqg.data.pairs import Pair, as_question, fraction_of, make_pairs
 from cqg.data.phrased_lexicon import PhrasedLexicon
 from cqg.data.shapes import ShapeMaker
 from cqg.data.style import Reference, learn_style
@@ -80,7 +80,8 @@ def _learn_style(read: Reading) -> bytes:
 
 def _peoples_pairs(read: Reading, known: Lexicon, min_count: int) -> tuple[list[Pair], Lexicon]:
     """Those that pass the check, and their words. A model that imitates dropped constraints drops them too."""
-    reader, pairs = read.reader, [pair for pair in read.train if is_plain(read.reader.tree(pair.shape))]
+    reader = read.reader
+    pairs = [own._replace(tokens=as_question(own.tokens)) for own in read.train if is_plain(reader.tree(own.shape))]
     learned = learn_lexicon(pairs, reader, list(dict.fromkeys([*known.words, *common_words(pairs, min_count)])))
     lexicon, writable = known.extended(learned), set(learned.words)
     passing: list[Pair] = []
