@@ -145,7 +145,7 @@ def test_the_table_is_small_and_sorted_and_its_ends_are_found() -> None:
 def test_importing_reads_no_table_and_loads_no_library() -> None:
     code = (
         "import sys, cqg.english;"
-        "assert not cqg.english.table._content.cache_info().currsize;"
+        "assert not cqg.english.table._lines.cache_info().currsize;"
         "assert not {'inflect', 'lemminflect', 'cqg.english.build'} & set(sys.modules)"
     )
     subprocess.run([sys.executable, "-c", code], check=True)
