@@ -43,12 +43,12 @@ def host_rate(names: Path, queries: list[str]) -> float:
     return len(queries) / (seconds(lambda: generator.generate(queries), 1) - model.spent)
 
 
-def gain(*command: object) -> dict[str, float]:
+def gain(*command: object, repeats: int) -> dict[str, float]:
     """With default options, on one core and on all."""
     cores = os.sched_getaffinity(0)
-    every = process_seconds(*command, repeats=1)
+    every = process_seconds(*command, repeats=repeats)
     os.sched_setaffinity(0, {min(cores)})
-    one = process_seconds(*command, repeats=1)
+    one = process_seconds(*command, repeats=repeats)
     os.sched_setaffinity(0, cores)
     return {"one_core_seconds": round(one, 1), "all_cores_seconds": round(every, 1), "gain": round(one / every, 2)}
 
@@ -68,9 +68,9 @@ def main() -> None:
         for name, records in sets.items():
             source = write_queries(Path(folder, "in.jsonl"), records)
             command = "-m", "cqg.cli", "generate", source, "-o", f"{folder}/out.jsonl", "--names", names
-            figures[f"generate_{name}"] = gain(*command)
+            figures[f"generate_{name}"] = gain(*command, repeats=3)
         options = "--names", *graph.names, "--count", RECORDS, "-o", f"{folder}/data"
-        figures["augment"] = gain("-m", "cqg.cli", "augment", *graph.graphs, *options)
+        figures["augment"] = gain("-m", "cqg.cli", "augment", *graph.graphs, *options, repeats=1)
     save("cores", figures)
 
 
