@@ -188,3 +188,11 @@ def test_a_varied_question_is_among_the_questions(n):
     results = Generator(vary=True, device="cpu").generate(queries, n)
     assert len({result.question for result in results}) > 4
     assert all(result.question in result.questions and len(result.questions) <= n for result in results)
+
+
+def test_a_stiff_noun_is_never_in_a_further_wording():
+    phrases = {"land": ["{s} (is|comes) from {o}", "% {o} = realm", "{o} = country"]}
+    first, *further = ask(Generator(schema=Schema(phrases=phrases)), ":Ada :land ?x")
+    assert "realm" in first
+    assert any("countr" in question for question in further)
+    assert not any("realm" in question for question in further)

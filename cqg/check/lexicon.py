@@ -64,9 +64,7 @@ class Lexicon:
     implicit: list[str] = field(default_factory=list)  # relations that a preposition or a compound says
     related: Mapping[str, list[str]] = field(default_factory=dict)  # by entry key or type: words that go with it
     familiar: Collection[str] = field(default_factory=list)  # relations in their places: see familiarity.py
-    phrased: Mapping[str, list[str]] = field(
-        default_factory=dict
-    )  # as `cues`, but from the phrasebook, and so complete
+    phrased: Mapping[str, list[str]] = field(default_factory=dict)  # as `cues`, but from phrases, and so complete
 
     def __post_init__(self) -> None:
         self.familiar = frozenset(self.familiar) if isinstance(self.familiar, list) else self.familiar

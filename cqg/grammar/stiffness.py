@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Final
 
 from cqg.english import AUXILIARIES, FUNCTION_WORDS, PREPOSITIONS, is_participle, stem, word_set
+from cqg.grammar.plan.nouns import BROAD_NOUNS
 from cqg.grammar.template import SILENT, Token, Tokens
 
 FILLERS: Final = word_set("thing things something named called name names among true")
@@ -27,7 +28,7 @@ HANDICAPS: Final = {
     "inner relative": {"whose": 0.4},
 }
 BROAD_HANDICAP: Final = 4.0  # of "place", where the style knows that people say "country"
-BROAD: Final = word_set("place location area organization person member")
+BROAD: Final = frozenset([noun for (noun,) in BROAD_NOUNS]) | {"member"}
 
 
 def _is_fault(word: str, second: Token, third: Token) -> bool:

@@ -166,17 +166,14 @@ class Wordings:
 
     def __init__(self, outline: Outline, weights: Mapping[str, Tables]) -> None:
         self.outline, self.style = outline, Style(outline, weights)
-        self._memory = Memory()
-        self._of_draws = Memory() if self.style.is_known else self._memory  # they lack its stiff nouns
+        self._memories = {is_draw: Memory() for is_draw in (False, True)}  # draws have other phrases than the first
 
     def best(self, is_command: bool = False) -> Tokens:
         """Raises QueryError if no wording says all of the tree."""
         return self.by(Choices(self.style) if self.style.is_known else Chooser(), is_command=is_command)
 
     def by(self, chooser: Chooser, is_draw: bool = False, is_command: bool = False) -> Tokens:
-        plan = Planning(
-            self.outline, self._of_draws if is_draw else self._memory, chooser, is_draw, self.style.is_known
-        )
+        plan = Planning(self.outline, self._memories[is_draw], chooser, is_draw, self.style.is_known)
         return realise(plan_question(plan, is_command), self.outline.tree)
 
 

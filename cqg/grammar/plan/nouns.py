@@ -103,13 +103,13 @@ def class_noun(plan: Planning, node: Node) -> Words:
         nouns = [class_noun(plan, option) for option in node.children]
         return tuple(word for noun in nouns for word in ("or", *noun))[1:]
     known = plan.memory.class_nouns
-    if (node, plan.is_draw) not in known:
+    if node not in known:
         words = node.relation.words
         patterns = [own for own in plan.outline.phrasebook.of_class(words) if own.suits(plan.is_draw)]
         nouns = [tuple(map(str, own.words)) for own in patterns if not own.spots]
         nouns = nouns or [english.inflect(tuple(english.tokenize(words)) or ("thing",), False)]
-        known[node, plan.is_draw] = {" ".join(noun): noun for noun in nouns}
-    return plan.pick(node, "class", known[node, plan.is_draw])
+        known[node] = {" ".join(noun): noun for noun in nouns}
+    return plan.pick(node, "class", known[node])
 
 
 def key_noun(plan: Planning, node: Node) -> Words:

@@ -21,12 +21,12 @@ class Chooser:
 
 
 class Memory:
-    """What no choice changes, and so is worked out once for all the wordings of a tree."""
+    """What no choice changes, and so is worked out once for all the draws of a tree."""
 
     def __init__(self) -> None:
         self.nouns: dict[Node, list[Words]] = {}  # that a node's roles give it
         self.noun_options: dict[Node, dict[str, Words]] = {}  # those, or its type's, by their text
-        self.class_nouns: dict[tuple[Node, bool], dict[str, Words]] = {}  # likewise, for a draw or not
+        self.class_nouns: dict[Node, dict[str, Words]] = {}  # likewise, of a class
         self.people: dict[Node, bool] = {}  # whether a node is a person
         self.clauses: dict[Node, list[Node]] = {}  # a node's children that its noun does not say
         self.names: dict[tuple[Node, bool], dict[str, tuple[Part, ...]]] = {}  # the ways to write an entity
